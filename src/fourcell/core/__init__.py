@@ -1,0 +1,1 @@
+"""The arithmetic: cells, metrics, counting, goals and regression. NumPy alone, and no files."""

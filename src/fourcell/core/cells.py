@@ -1,0 +1,52 @@
+"""The four cells of one rule."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fourcell.core.counts import Bools, Counts
+from fourcell.core.metrics import METRICS, find_metric
+from fourcell.messages import InputError
+
+
+class Cells(NamedTuple):
+    """True positives, false positives, false negatives and true negatives, in that order.
+
+    Every metric is an attribute, and is NaN where it is undefined.
+
+    >>> cells = Cells(tp=3, fp=2, fn=1, tn=4)
+    >>> cells.precision, cells.sensitivity
+    (0.6, 0.75)
+    """
+
+    tp: float
+    fp: float
+    fn: float
+    tn: float
+
+    def __getattr__(self, name: str) -> float:
+        try:
+            metric = find_metric(name)
+        except InputError as error:
+            raise AttributeError(str(error)) from None
+        return float(metric(Counts.of(*self))[0])
+
+    def __dir__(self) -> list[str]:
+        return [*object.__dir__(self), *METRICS]
+
+
+def whole_if_possible(value: float) -> float:
+    """`7` in place of `7.0`, so that counts print as counts."""
+    value = float(value)
+    return int(value) if value.is_integer() and abs(value) <= 2**53 else value
+
+
+def cells_at(counts: Counts, index: int = 0) -> Cells:
+    return Cells(*(whole_if_possible(column[index]) for column in counts.columns[:4]))
+
+
+def count_cells(truth: Bools, flagged: Bools) -> Cells:
+    tp = int(np.count_nonzero(truth & flagged))
+    fp = int(np.count_nonzero(flagged)) - tp
+    fn = int(np.count_nonzero(truth)) - tp
+    return Cells(tp, fp, fn, len(truth) - tp - fp - fn)

@@ -1,0 +1,103 @@
+"""The four cells at many thresholds at once: what every metric is computed from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Indices = NDArray[np.integer[Any]]
+Scores = NDArray[np.floating[Any]]
+
+
+class Costs(NamedTuple):
+    """The price of one miss and of one false alarm."""
+
+    fn: float = 1.0
+    fp: float = 1.0
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One entry a rule. The threshold is NaN for a rule that has none, such as "flag nobody"."""
+
+    tp: Floats
+    fp: Floats
+    fn: Floats
+    tn: Floats
+    threshold: Floats
+    costs: Costs = Costs()  # noqa: RUF009 - immutable
+
+    @classmethod
+    def of(
+        cls,
+        tp: ArrayLike,
+        fp: ArrayLike,
+        fn: ArrayLike,
+        tn: ArrayLike,
+        threshold: ArrayLike = np.nan,
+    ) -> Self:
+        columns = (np.atleast_1d(np.asarray(v, np.float64)) for v in (tp, fp, fn, tn, threshold))
+        tp, fp, fn, tn, threshold = np.broadcast_arrays(*columns)
+        return cls(tp, fp, fn, tn, threshold)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Counts"]) -> Self:
+        return cls.of(*map(np.concatenate, zip(*(part.columns for part in parts), strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.tp)
+
+    def __getitem__(self, which: slice | Bools | Indices) -> Self:
+        tp, fp, fn, tn, threshold = (column[which] for column in self.columns)
+        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, threshold=threshold)
+
+    @property
+    def columns(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        return self.tp, self.fp, self.fn, self.tn, self.threshold
+
+    @property
+    def positives(self) -> Floats:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Floats:
+        return self.fp + self.tn
+
+    @property
+    def flagged(self) -> Floats:
+        return self.tp + self.fp
+
+    @property
+    def cleared(self) -> Floats:
+        return self.fn + self.tn
+
+    @property
+    def rows(self) -> Floats:
+        return self.positives + self.negatives
+
+    def trivial(self) -> Self:
+        """The two rules that need no model, on the same rows: flag nobody, then flag everybody."""
+        positives, negatives = self.positives[0], self.negatives[0]
+        rules = self.of([0, positives], [0, negatives], [positives, 0], [negatives, 0])
+        return replace(rules, costs=self.costs)
+
+    def with_alarms_of(self, other: "Counts") -> Self:
+        """These rules' positives, with the negatives as `other` divides them."""
+        return replace(self, fp=other.fp, tn=other.tn)
+
+    def at_prevalence(self, prevalence: float) -> Self:
+        """As many rows with another share of positives, recall and specificity held."""
+        had_positives, had_negatives = self.positives, self.negatives
+        positives = prevalence * self.rows
+        negatives = self.rows - positives
+        return replace(
+            self,
+            tp=self.tp * positives / had_positives,
+            fn=self.fn * positives / had_positives,
+            fp=self.fp * negatives / had_negatives,
+            tn=self.tn * negatives / had_negatives,
+        )

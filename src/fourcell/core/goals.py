@@ -1,0 +1,74 @@
+"""What the user wants from a threshold: a metric, costs, requirements and a population."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fourcell.core.counts import Bools, Costs, Counts, Floats
+from fourcell.core.metrics import CELL_COUNTS, METRICS, Metric
+
+TOLERANCE = 1e-12
+
+
+def at_least(values: float | Floats, bound: float | Floats) -> Bools:
+    """`values >= bound` within the tolerance, relative or absolute. NaN is never enough."""
+    slack = np.where(np.isinf(bound), 0, TOLERANCE * np.maximum(1, np.abs(bound)))
+    return np.asarray(values >= bound - slack)
+
+
+@dataclass(frozen=True)
+class Requirement:
+    metric: Metric
+    direction: int
+    """1 for "at least", -1 for "at most"."""
+    bound: float
+    text: str
+    of_rows: bool = False
+    """Whether the bound is a share of the rows, as in `flagged<=2%`."""
+
+    def met(self, counts: Counts) -> Bools:
+        bound = self.bound * counts.rows if self.of_rows else self.bound
+        return at_least(self.direction * self.metric(counts), self.direction * bound)
+
+
+@dataclass(frozen=True)
+class Goal:
+    metric: Metric | None = None
+    costs: Costs = Costs()  # noqa: RUF009 - immutable
+    requirements: tuple[Requirement, ...] = ()
+    prevalence: float | None = None
+
+    @property
+    def is_stated(self) -> bool:
+        return self.metric is not None or bool(self.requirements)
+
+    @property
+    def objective(self) -> Metric:
+        """The metric to optimise. Requirements alone imply the other side of their trade-off."""
+        if self.metric is not None:
+            return self.metric
+        limit_misses = all(r.metric.limits_misses for r in self.requirements)
+        return CELL_COUNTS["fp" if limit_misses else "tp"]
+
+    @property
+    def named_metrics(self) -> list[Metric]:
+        named = [self.metric, *(requirement.metric for requirement in self.requirements)]
+        return [metric for metric in named if metric is not None and metric.name not in CELL_COUNTS]
+
+    @property
+    def reported_metrics(self) -> dict[str, Metric]:
+        return METRICS | {metric.name: metric for metric in self.named_metrics}
+
+    def priced(self, counts: Counts) -> Counts:
+        return replace(counts, costs=self.costs)
+
+    def judged(self, counts: Counts) -> Counts:
+        """The cells as this goal sees them: priced, and restated for its population."""
+        counts = self.priced(counts)
+        return counts if self.prevalence is None else counts.at_prevalence(self.prevalence)
+
+    def allows(self, judged: Counts) -> Bools:
+        allowed = np.ones(len(judged), np.bool_)
+        for requirement in self.requirements:
+            allowed &= requirement.met(judged)
+        return allowed

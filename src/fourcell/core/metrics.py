@@ -1,0 +1,273 @@
+"""The table of threshold metrics. Goals, reports, help, docs and tests all read it."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from fourcell.core.counts import Bools, Counts, Floats
+from fourcell.messages import InputError, later, listed, nearest, quoted, tr
+
+
+class Gap(NamedTuple):
+    """A state of the cells in which a metric has no value, and the reason to give."""
+
+    holds: Callable[[Counts], Bools]
+    reason: str
+
+
+NO_ROWS = Gap(lambda c: c.rows == 0, later("there are no rows"))
+NO_POSITIVES = Gap(lambda c: c.positives == 0, later("no row is truly positive"))
+NO_NEGATIVES = Gap(lambda c: c.negatives == 0, later("no row is truly negative"))
+NONE_FLAGGED = Gap(lambda c: c.flagged == 0, later("nobody is flagged"))
+ALL_FLAGGED = Gap(lambda c: c.cleared == 0, later("everybody is flagged"))
+ONLY_TN = Gap(lambda c: c.tp + c.fp + c.fn == 0, later("every row is a true negative"))
+ONLY_TP = Gap(lambda c: c.tn + c.fp + c.fn == 0, later("every row is a true positive"))
+ONE_CLASS = (NO_POSITIVES, NO_NEGATIVES)
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    meaning: str
+    formula: str
+    compute: Callable[[Counts], Floats]
+    gaps: tuple[Gap, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    direction: Literal[1, -1, 0] = 1
+    """1 where higher is better, -1 where lower is, and 0 where neither is."""
+    bounds: tuple[float, float] = (0, 1)
+    unit: Literal["share", "ratio", "count", "amount"] = "share"
+    limits_misses: bool = False
+    """Whether a requirement on it pushes the threshold towards flagging more."""
+
+    def __call__(self, counts: Counts) -> Floats:
+        """The value for each rule: NaN where it is undefined."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.compute(counts)
+
+    @property
+    def can_be_goal(self) -> bool:
+        return self.direction != 0 and self.unit != "count"
+
+    def why_undefined(self, rule: Counts) -> str | None:
+        return next((gap.reason for gap in self.gaps if gap.holds(rule)[0]), None)
+
+
+def f_score(beta: float) -> Metric:
+    weight = beta * beta
+    return Metric(
+        f"f{beta:g}",
+        f"F{beta:g}",
+        later("precision and recall in one"),
+        f"{1 + weight:g}TP / ({1 + weight:g}TP + FP + {'' if beta == 1 else f'{weight:g}'}FN)",
+        lambda c: (hits := (1 + weight) * c.tp) / (hits + c.fp + weight * c.fn),
+        (ONLY_TN,),
+    )
+
+
+def _mcc(c: Counts) -> Floats:
+    spread = np.sqrt(c.flagged * c.positives * c.negatives * c.cleared)
+    return np.clip((c.tp * c.tn - c.fp * c.fn) / spread, -1, 1)
+
+
+def _kappa(c: Counts) -> Floats:
+    return 2 * (c.tp * c.tn - c.fp * c.fn) / (c.flagged * c.negatives + c.positives * c.cleared)
+
+
+def _cell(name: str, meaning: str, direction: Literal[1, -1]) -> Metric:
+    return Metric(
+        name,
+        name.upper(),
+        meaning,
+        name.upper(),
+        lambda c: getattr(c, name),
+        direction=direction,
+        bounds=(0, math.inf),
+        unit="count",
+        limits_misses=name in ("tp", "fn"),
+    )
+
+
+_TABLE = (
+    Metric(
+        "accuracy",
+        later("Accuracy"),
+        later("right, of all rows"),
+        "(TP + TN) / (TP + FP + FN + TN)",
+        lambda c: (c.tp + c.tn) / c.rows,
+        (NO_ROWS,),
+    ),
+    Metric(
+        "precision",
+        later("Precision"),
+        later("right, of the flagged"),
+        "TP / (TP + FP)",
+        lambda c: c.tp / c.flagged,
+        (NONE_FLAGGED,),
+        ("ppv",),
+    ),
+    Metric(
+        "recall",
+        later("Recall"),
+        later("caught, of the positives"),
+        "TP / (TP + FN)",
+        lambda c: c.tp / c.positives,
+        (NO_POSITIVES,),
+        ("sensitivity", "tpr"),
+        limits_misses=True,
+    ),
+    Metric(
+        "specificity",
+        later("Specificity"),
+        later("cleared, of the negatives"),
+        "TN / (TN + FP)",
+        lambda c: c.tn / c.negatives,
+        (NO_NEGATIVES,),
+        ("tnr",),
+    ),
+    Metric(
+        "npv",
+        later("NPV"),
+        later("right, of the unflagged"),
+        "TN / (TN + FN)",
+        lambda c: c.tn / c.cleared,
+        (ALL_FLAGGED,),
+        limits_misses=True,
+    ),
+    Metric(
+        "fpr",
+        later("False alarm rate"),
+        later("flagged, of the negatives"),
+        "FP / (FP + TN)",
+        lambda c: c.fp / c.negatives,
+        (NO_NEGATIVES,),
+        direction=-1,
+    ),
+    Metric(
+        "fnr",
+        later("Miss rate"),
+        later("missed, of the positives"),
+        "FN / (FN + TP)",
+        lambda c: c.fn / c.positives,
+        (NO_POSITIVES,),
+        direction=-1,
+        limits_misses=True,
+    ),
+    f_score(1),
+    Metric(
+        "balanced_accuracy",
+        later("Balanced accuracy"),
+        later("both classes count equally"),
+        "(recall + specificity) / 2",
+        lambda c: (c.tp / c.positives + c.tn / c.negatives) / 2,
+        ONE_CLASS,
+    ),
+    Metric(
+        "youden",
+        later("Youden's J"),
+        later("recall less false alarm rate"),
+        "recall - fpr",
+        lambda c: c.tp / c.positives - c.fp / c.negatives,
+        ONE_CLASS,
+        bounds=(-1, 1),
+        unit="ratio",
+    ),
+    Metric(
+        "mcc",
+        later("MCC"),
+        later("correlation with the truth"),
+        "(TP * TN - FP * FN) / sqrt((TP + FP)(TP + FN)(TN + FP)(TN + FN))",
+        _mcc,
+        (*ONE_CLASS, NONE_FLAGGED, ALL_FLAGGED),
+        bounds=(-1, 1),
+        unit="ratio",
+    ),
+    Metric(
+        "kappa",
+        later("Kappa"),
+        later("agreement beyond chance"),
+        "2(TP * TN - FP * FN) / ((TP + FP)(FP + TN) + (TP + FN)(FN + TN))",
+        _kappa,
+        (ONLY_TN, ONLY_TP),
+        bounds=(-1, 1),
+        unit="ratio",
+    ),
+    Metric(
+        "lr_positive",
+        later("LR+"),
+        later("odds multiplier if flagged"),
+        "recall / fpr",
+        lambda c: (c.tp / c.positives) / (c.fp / c.negatives),
+        (*ONE_CLASS, NONE_FLAGGED),
+        bounds=(0, math.inf),
+        unit="ratio",
+    ),
+    Metric(
+        "lr_negative",
+        later("LR-"),
+        later("odds multiplier if unflagged"),
+        "fnr / specificity",
+        lambda c: (c.fn / c.positives) / (c.tn / c.negatives),
+        (*ONE_CLASS, ALL_FLAGGED),
+        direction=-1,
+        bounds=(0, math.inf),
+        unit="ratio",
+        limits_misses=True,
+    ),
+    Metric(
+        "cost",
+        later("Cost"),
+        later("total loss from errors"),
+        "FN * cost_fn + FP * cost_fp",
+        lambda c: c.fn * c.costs.fn + c.fp * c.costs.fp,
+        direction=-1,
+        bounds=(0, math.inf),
+        unit="amount",
+    ),
+    Metric(
+        "flagged",
+        later("Flagged"),
+        later("rows flagged"),
+        "TP + FP",
+        lambda c: c.flagged,
+        direction=0,
+        bounds=(0, math.inf),
+        unit="count",
+    ),
+)
+
+METRICS = {metric.name: metric for metric in _TABLE}
+"""What every scorecard reports."""
+
+CELL_COUNTS = {
+    "tp": _cell("tp", later("caught"), 1),
+    "fp": _cell("fp", later("false alarms"), -1),
+    "fn": _cell("fn", later("missed"), -1),
+    "tn": _cell("tn", later("cleared"), 1),
+}
+"""The cells themselves, which a requirement can limit."""
+
+_BY_NAME = {
+    name: metric
+    for metric in (*_TABLE, *CELL_COUNTS.values())
+    for name in (metric.name, *metric.synonyms)
+}
+
+
+def find_metric(name: str) -> Metric:
+    """The metric with this name or synonym, or any F-score such as `f0.5`."""
+    key = re.sub(r"[-\s]+", "_", str(name).strip().lower())
+    if key in _BY_NAME:
+        return _BY_NAME[key]
+    if re.fullmatch(r"f\d{1,3}(\.\d{1,3})?", key) and float(key[1:]) > 0:
+        return f_score(float(key[1:]))
+    if close := nearest(key, _BY_NAME):
+        hint = tr("Did you mean {names}?", names=listed(close))
+    else:
+        hint = tr("The metrics are {names}, and F-scores such as f2.", names=", ".join(METRICS))
+    raise InputError(f"{tr('There is no metric {name}.', name=quoted(name))} {hint}")

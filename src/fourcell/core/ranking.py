@@ -1,0 +1,75 @@
+"""What goals and curves need from a counter: per-class sums, block by block in score order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from fourcell.core.counts import Bools, Counts, Floats
+from fourcell.core.threads import Out
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive distinct scores, from the laxest as a threshold to the strictest."""
+
+    counts: Counts
+    """The cells with each score as the threshold."""
+    positives: Floats
+    """The positives that have exactly each score."""
+    negatives: Floats
+
+
+class Ranking(Protocol):
+    """One column of scores, counted against the truth."""
+
+    @property
+    def positives(self) -> float: ...
+
+    @property
+    def negatives(self) -> float: ...
+
+    @property
+    def lower_is_positive(self) -> bool: ...
+
+    @property
+    def dtype(self) -> np.dtype[np.floating[Any]]:
+        """The scores' float type, which a threshold is cast to."""
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The laxest and the strictest score."""
+
+    def at(self, thresholds: Floats) -> Counts: ...
+
+    def next_laxer(self, threshold: float) -> float | None:
+        """The nearest score that `threshold` does not flag."""
+
+    def outline(self) -> Counts:
+        """The cells at the laxest score of each block that `map_blocks` visits."""
+
+    def map_blocks(self, reduce: Callable[[Block], Out], only: Bools | None = None) -> list[Out]:
+        """Reduce each block of the positives' scores, laxest first; or `only` some of them."""
+
+    def map_full_blocks(self, reduce: Callable[[Block], Out]) -> list[Out]:
+        """Reduce each block of every distinct score, laxest first."""
+
+
+def flag_nobody(ranking: Ranking) -> Counts:
+    return Counts.of(0, 0, ranking.positives, ranking.negatives)
+
+
+def candidates(ranking: Ranking, grid: Floats | None = None) -> Counts:
+    """The grid's points, or else every distinct score and "flag nobody"; laxest first."""
+    if grid is not None:
+        return ranking.at(grid[::-1] if ranking.lower_is_positive else grid)
+    blocks = ranking.map_full_blocks(lambda block: block.counts)
+    return Counts.joined([*blocks, flag_nobody(ranking)])
+
+
+def distinct_scores_up_to(ranking: Ranking, most: int) -> int:
+    found, score = 1, ranking.next_laxer(ranking.ends[1])
+    while score is not None and found < most:
+        found, score = found + 1, ranking.next_laxer(score)
+    return found

@@ -1,0 +1,118 @@
+"""The errors of numeric predictions."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from fourcell.core.counts import Floats, Indices
+from fourcell.messages import later
+
+
+def root_mean_square(values: Floats) -> float:
+    # Scaling by a power of two is exact, and keeps the squares from overflowing or vanishing.
+    scale = math.ldexp(1, math.frexp(np.abs(values).max())[1] - 1)
+    return scale * math.sqrt(np.square(values / scale).mean())
+
+
+def mean_of(truth: Floats) -> float:
+    """The mean, which rounding must not move off a constant truth."""
+    return float(np.clip(truth.mean(), truth.min(), truth.max()))
+
+
+@dataclass(frozen=True)
+class Errors:
+    truth: Floats
+    predicted: Floats | float
+
+    @cached_property
+    def signed(self) -> Floats:
+        return self.predicted - self.truth
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return np.abs(self.signed)
+
+    @cached_property
+    def rmse(self) -> float:
+        return root_mean_square(self.sizes)
+
+    @property
+    def r2(self) -> float:
+        spread = root_mean_square(self.truth - mean_of(self.truth))
+        return 1 - (ratio := self.rmse / spread) * ratio if spread else math.nan
+
+    @property
+    def mape(self) -> float:
+        with np.errstate(over="ignore"):
+            return float((self.sizes / np.abs(self.truth)).mean()) if self.truth.all() else math.nan
+
+    def largest(self, count: int) -> Indices:
+        """The rows with the largest errors, worst first; the earliest where they tie."""
+        count = min(count, len(self.sizes))
+        cut = np.partition(self.sizes, -count)[-count]
+        rows = np.concatenate(
+            [np.flatnonzero(self.sizes > cut), np.flatnonzero(self.sizes == cut)[:count]]
+        )
+        return rows[np.argsort(-self.sizes[rows], kind="stable")][:count]
+
+    def share_of_squared_error(self, rows: Indices) -> float:
+        if self.rmse == 0:
+            return 0.0
+        return float(np.square(self.sizes[rows] / self.rmse).sum()) / len(self.sizes)
+
+
+@dataclass(frozen=True)
+class ErrorMetric:
+    name: str
+    title: str
+    meaning: str
+    compute: Callable[[Errors], float]
+    unit: Literal["share", "ratio", "amount"] = "amount"
+    why_undefined: str | None = None
+
+
+_TABLE = (
+    ErrorMetric(
+        "mae", later("MAE"), later("the average size of an error"), lambda e: float(e.sizes.mean())
+    ),
+    ErrorMetric(
+        "rmse", later("RMSE"), later("the same, with large errors weighing more"), lambda e: e.rmse
+    ),
+    ErrorMetric(
+        "r2",
+        later("R-squared"),
+        later("the share of variance explained"),
+        lambda e: e.r2,
+        "ratio",
+        later("the truth never varies"),
+    ),
+    ErrorMetric(
+        "median_ae",
+        later("Median error"),
+        later("half the errors are smaller"),
+        lambda e: float(np.median(e.sizes)),
+    ),
+    ErrorMetric(
+        "max_error", later("Largest error"), later("the worst row"), lambda e: float(e.sizes.max())
+    ),
+    ErrorMetric(
+        "bias",
+        later("Bias"),
+        later("predicted minus truth, on average"),
+        lambda e: float(e.signed.mean()),
+    ),
+    ErrorMetric(
+        "mape",
+        later("MAPE"),
+        later("the average error as a share of the truth"),
+        lambda e: e.mape,
+        "share",
+        later("a true value is 0"),
+    ),
+)
+
+ERROR_METRICS = {metric.name: metric for metric in _TABLE}

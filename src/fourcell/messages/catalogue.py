@@ -1,0 +1,84 @@
+"""The current language, and how an option is spelled for the current reader.
+
+The source holds the English text; `ko.po` holds the Korean, and the build compiles it to `ko.mo`.
+"""
+
+import gettext
+import locale
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from fourcell.messages.errors import InputError
+from fourcell.messages.quoting import printable, quoted
+
+LANGUAGES = ("en", "ko")
+
+_language: ContextVar[str | None] = ContextVar("language", default=None)
+_in_shell: ContextVar[bool] = ContextVar("in_shell", default=False)
+
+
+def language() -> str:
+    """The language asked for, or else the locale's, or else English."""
+    if chosen := _language.get():
+        return chosen
+    settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
+    return "ko" if re.match(r"ko(rean)?([-_.:]|$)", name, re.IGNORECASE) else "en"
+
+
+@contextmanager
+def speaking(lang: str | None = None, *, in_shell: bool | None = None) -> Iterator[None]:
+    """Use this language, and the command's or Python's spelling of options, inside the block."""
+    if lang is not None and lang not in LANGUAGES:
+        raise InputError(
+            tr("{option} takes en or ko, not {value}.", option=option("lang"), value=quoted(lang))
+        )
+    language_token = _language.set(lang or _language.get())
+    shell_token = _in_shell.set(_in_shell.get() if in_shell is None else in_shell)
+    try:
+        yield
+    finally:
+        _in_shell.reset(shell_token)
+        _language.reset(language_token)
+
+
+@cache
+def _catalogue(lang: str) -> gettext.NullTranslations:
+    if lang == "en":
+        return gettext.NullTranslations()
+    with Path(__file__).with_name(f"{lang}.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)
+
+
+def tr(text: str, /, **values: object) -> str:
+    """Translate `text` and fill in its {fields}."""
+    return _catalogue(language()).gettext(text).format(**values)
+
+
+def trn(one: str, many: str, n: int, /, **values: object) -> str:
+    """Like `tr`, for a text whose form depends on the number {n}."""
+    return _catalogue(language()).ngettext(one, many, n).format(n=f"{n:,}", **values)
+
+
+def later(text: str) -> str:
+    """Enter `text` in the catalogue now, for `tr` to translate when it is shown."""
+    return text
+
+
+def option(name: str, value: str | float | None = None) -> str:
+    """An option as this reader types it: `--cost-fn 5` in a shell, `cost_fn=5` in Python."""
+    if not _in_shell.get():
+        return f"{name}={'' if value is None else repr(value)}"
+    flag = "--" + name.replace("_", "-")
+    if value is None or value is True:
+        return flag
+    text = printable(str(value))
+    # Double quotes work in Windows' cmd too; single quotes stop a POSIX shell from expanding.
+    if re.search(r"""[$`!"\\]""", text):
+        return "{} '{}'".format(flag, text.replace("'", "'\\''"))
+    return f"{flag} {text}" if re.fullmatch(r"[\w.,:%/+-]+", text) else f'{flag} "{text}"'

@@ -1,0 +1,33 @@
+"""Users' text, made safe to show inside a message."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+# Control codes move a terminal's cursor, and direction marks reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LONGEST_QUOTE = 60
+_LONGEST_LIST = 20
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "..."
+    return f'"{printable(text)}"'
+
+
+def listed(values: Iterable[object]) -> str:
+    shown = [quoted(value) for value in values]
+    return ", ".join([*shown[:_LONGEST_LIST], "..."] if len(shown) > _LONGEST_LIST else shown)
+
+
+def nearest(word: str, choices: Iterable[str]) -> list[str]:
+    """The choices that `word` may be a misspelling of, likeliest first."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    return [by_folded[match] for match in difflib.get_close_matches(word.casefold(), by_folded)]
