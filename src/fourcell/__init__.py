@@ -1,0 +1,27 @@
+"""The four cells, the threshold that your costs call for, and the baseline beside it."""
+
+from fourcell.api.counting import confusion, count, scores
+from fourcell.api.reporting import Report, cells, demo, regression, report
+from fourcell.api.sweeping import Sweep, sweep
+from fourcell.core.cells import Cells
+from fourcell.core.choice import Choice
+from fourcell.messages import InputError, NoThreshold
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Cells",
+    "Choice",
+    "InputError",
+    "NoThreshold",
+    "Report",
+    "Sweep",
+    "cells",
+    "confusion",
+    "count",
+    "demo",
+    "regression",
+    "report",
+    "scores",
+    "sweep",
+]

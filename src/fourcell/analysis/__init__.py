@@ -1,0 +1,1 @@
+"""Options and batches, turned into one frozen result."""

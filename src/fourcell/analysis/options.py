@@ -1,0 +1,129 @@
+"""Every option, declared once: a keyword of the Python calls and a flag of the commands."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeAlias, TypedDict, get_type_hints
+
+from fourcell.messages import InputError, later, listed, nearest, quoted, tr
+
+Number: TypeAlias = float | str | None
+"""A number, or its text as typed on a command line."""
+Columns: TypeAlias = Any
+"""A column's name where a table is given; otherwise an array, or a dict of arrays by name."""
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    value: str | None = None
+    """What the flag takes, as help shows it. A switch takes nothing."""
+    repeats: bool = False
+
+
+class LanguageOption(TypedDict, total=False):
+    lang: Annotated[str | None, Option(later("The language. By default, the locale's."), "en|ko")]
+
+
+class TableOptions(LanguageOption, total=False):
+    truth: Annotated[Columns, Option(later("The column that says what is true."), "COLUMN")]
+    drop_missing: Annotated[
+        bool, Option(later("Leave out rows that lack a value, and count them."))
+    ]
+
+
+class ScoreOptions(TableOptions, total=False):
+    score: Annotated[Columns, Option(later("The column of scores."), "COLUMN", repeats=True)]
+    positive: Annotated[object, Option(later("The label that you look for."), "LABEL")]
+    one_vs_rest: Annotated[bool, Option(later("Take every other label as negative."))]
+    lower_is_positive: Annotated[bool, Option(later("Flag scores at or below the threshold."))]
+    rescale: Annotated[
+        bool, Option(later("Rescale the scores to 0..1 by their least and greatest."))
+    ]
+
+
+class PredictedOption(TypedDict, total=False):
+    predicted: Annotated[
+        Columns, Option(later("The column of predictions."), "COLUMN", repeats=True)
+    ]
+
+
+class CostOptions(TypedDict, total=False):
+    cost_fn: Annotated[Number, Option(later("The cost of one miss. By default, 1."), "COST")]
+    cost_fp: Annotated[Number, Option(later("The cost of one false alarm. By default, 1."), "COST")]
+    prevalence: Annotated[
+        Number, Option(later("Restate for a population with this share of positives."), "SHARE")
+    ]
+
+
+class RequireOption(TypedDict, total=False):
+    require: Annotated[
+        str | Iterable[str] | None,
+        Option(later('A limit to meet, such as "fn<=3" or "recall>=90%".'), "LIMIT", repeats=True),
+    ]
+
+
+class GridOptions(TypedDict, total=False):
+    grid: Annotated[
+        str | Iterable[float] | None,
+        Option(later("Try only these evenly spaced thresholds."), "FROM:TO:STEP"),
+    ]
+    thresholds: Annotated[
+        str | Iterable[float] | None, Option(later("Try only these thresholds."), "T,T,...")
+    ]
+
+
+class TableOfThresholdsOptions(CostOptions, GridOptions, total=False):
+    pass
+
+
+class ChoiceOptions(RequireOption, TableOfThresholdsOptions, total=False):
+    pass
+
+
+class GoalOptions(ChoiceOptions, total=False):
+    threshold: Annotated[Number, Option(later("Judge this threshold, and choose none."), "T")]
+    best: Annotated[
+        str | None, Option(later("Choose the best threshold for: {metrics}."), "METRIC")
+    ]
+
+
+class DemoOptions(GoalOptions, LanguageOption, total=False):
+    pass
+
+
+class ReportOptions(ScoreOptions, PredictedOption, GoalOptions, total=False):
+    pass
+
+
+class SweepOptions(ScoreOptions, TableOfThresholdsOptions, total=False):
+    pass
+
+
+class CellsOptions(CostOptions, RequireOption, LanguageOption, total=False):
+    pass
+
+
+class RegressionOptions(TableOptions, PredictedOption, total=False):
+    baseline: Annotated[
+        Number, Option(later("Compare with always guessing this, not the mean."), "VALUE")
+    ]
+
+
+@cache
+def declared(group: type) -> dict[str, Option]:
+    return {
+        name: hint.__metadata__[0]
+        for name, hint in get_type_hints(group, include_extras=True).items()
+    }
+
+
+def refuse_unknown(options: Mapping[str, object], group: type) -> None:
+    known = group.__annotations__
+    for name in options:
+        if name not in known:
+            raise InputError(
+                tr("There is no option {name}.", name=quoted(name))
+                + " "
+                + tr("Did you mean {names}?", names=listed(nearest(name, known) or known))
+            )

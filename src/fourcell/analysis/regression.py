@@ -1,0 +1,65 @@
+"""The report for numeric predictions."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from fourcell.analysis import findings
+from fourcell.analysis.classification import describe
+from fourcell.analysis.result import Finding, Measure, Model, Result, RowError
+from fourcell.core.goals import TOLERANCE
+from fourcell.core.regression import ERROR_METRICS, Errors, mean_of
+from fourcell.sources.dataset import Dataset
+
+LISTED_ERRORS = 5
+_FEWEST_ROWS_FOR_LARGE_ERRORS = 5
+
+
+def report_regression(dataset: Dataset, baseline: float | None) -> Result:
+    # The median error needs every row at once.
+    batches = list(dataset.batches())
+    truth = np.concatenate([batch.truth for batch in batches])
+    guess = mean_of(truth) if baseline is None else baseline
+    guessing = Errors(truth, guess)
+    trivial = {name: metric.compute(guessing) for name, metric in ERROR_METRICS.items()}
+    if baseline is None:
+        trivial["bias"] = 0.0  # exactly so, where summing leaves a rounding error
+    models, found = [], []
+    for index, name in enumerate(dataset.output_names):
+        predicted = np.concatenate([batch.outputs[index] for batch in batches])
+        errors = Errors(truth, predicted)
+        measures = {}
+        for metric in ERROR_METRICS.values():
+            value = metric.compute(errors)
+            reason = metric.why_undefined if math.isnan(value) else None
+            measures[metric.name] = Measure(value, reason, trivial[metric.name])
+        largest = tuple(
+            RowError(dataset.place(int(row)), float(truth[row]), float(predicted[row]))
+            for row in errors.largest(LISTED_ERRORS)
+            if errors.sizes[row]
+        )
+        models.append(Model(name, measures, largest_errors=largest))
+        if trivial["rmse"] <= errors.rmse * (1 + TOLERANCE):
+            values = {"guess": guess, "rmse": errors.rmse, "trivial_rmse": trivial["rmse"]}
+            found.append(Finding("no-better-than-baseline", name, values))
+        found += _large_errors(name, errors, largest)
+    found += findings.about_reading(dataset)
+    return Result(
+        "regression",
+        describe(dataset),
+        tuple(models),
+        tuple(found),
+        baseline_guess=guess,
+        guess_is_mean=baseline is None,
+    )
+
+
+def _large_errors(name: str, errors: Errors, largest: tuple[RowError, ...]) -> Iterator[Finding]:
+    rows = len(errors.truth)
+    worst = max(1, rows // 100)
+    share = errors.share_of_squared_error(errors.largest(worst))
+    if rows >= _FEWEST_ROWS_FOR_LARGE_ERRORS and share > 0.5 + TOLERANCE:
+        yield Finding(
+            "large-errors", name, {"count": worst, "share": share, "place": largest[0].place}
+        )

@@ -1,0 +1,41 @@
+"""The table of every candidate threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourcell.analysis import findings
+from fourcell.analysis.classification import describe
+from fourcell.analysis.request import Request
+from fourcell.analysis.result import Data, Finding
+from fourcell.analysis.scored import Scored, refuse_prevalence_of_one_class
+from fourcell.core.counts import Counts
+from fourcell.core.ranking import candidates
+from fourcell.sources.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class ThresholdTable:
+    scored: Scored
+    request: Request
+    counts: Counts
+    """Thresholds rising, and "flag nobody" last where it is a candidate."""
+
+
+def tabulate(scored: Scored, request: Request) -> ThresholdTable:
+    ranking = scored.ranking
+    refuse_prevalence_of_one_class(request.goal, ranking.positives, ranking.negatives)
+    counts = candidates(ranking, request.grid)
+    if ranking.lower_is_positive:
+        falling = len(counts) - int(np.isnan(counts.threshold[-1]))
+        counts = Counts.joined([counts[:falling][::-1], counts[falling:]])
+    return ThresholdTable(scored, request, counts)
+
+
+def about_table(dataset: Dataset, table: ThresholdTable) -> tuple[Data, list[Finding]]:
+    ranking = table.scored.ranking
+    found = [
+        *findings.about_classes(ranking.positives, ranking.negatives),
+        *findings.about_reading(dataset),
+    ]
+    return describe(dataset, ranking.positives), found

@@ -1,0 +1,1 @@
+"""The Python calls, as thin fronts on the analyses and views."""

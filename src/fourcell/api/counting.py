@@ -1,0 +1,71 @@
+"""The four cells and the lesson's four metrics, from labels or counts."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from fourcell.analysis.classification import count_labels
+from fourcell.analysis.values import MAX_COUNT, number_within
+from fourcell.core.cells import Cells
+from fourcell.messages import InputError, quoted, tr
+from fourcell.sources.loading import load
+
+
+class BasicScores(NamedTuple):
+    accuracy: float
+    precision: float
+    recall: float
+    f1: float
+
+
+def count(
+    truth: Any, predicted: Any, *, positive: object = None, one_vs_rest: bool = False
+) -> Cells:
+    """Count the four cells of predicted labels against the truth.
+
+    >>> count(["ill", "ill", "well"], ["ill", "well", "well"], positive="ill")
+    Cells(tp=1, fp=0, fn=1, tn=1)
+    """
+    dataset = load(
+        None,
+        ["labels"],
+        truth,
+        {"predicted": predicted},
+        positive=positive,
+        one_vs_rest=one_vs_rest,
+    )
+    return count_labels(dataset, 0)
+
+
+def confusion(pairs: Iterable[Any], *, positive: object = None) -> Cells:
+    """Count the four cells of (actual, predicted) pairs.
+
+    >>> confusion([(1, 1), (1, 0), (0, 0)])
+    Cells(tp=1, fp=0, fn=1, tn=1)
+    """
+    truth: list[object] = []
+    predicted: list[object] = []
+    for pair in pairs if isinstance(pairs, Iterable) else [pairs]:
+        values = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
+        if len(values) != 2:
+            raise InputError(
+                tr(
+                    "Each item must be an (actual, predicted) pair, but position {position} holds "
+                    "{value}. For two separate lists, call count(truth, predicted).",
+                    position=len(truth),
+                    value=quoted(pair),
+                )
+            )
+        truth.append(values[0])
+        predicted.append(values[1])
+    return count(truth, predicted, positive=positive) if truth else Cells(0, 0, 0, 0)
+
+
+def scores(tp: float, fp: float, fn: float, tn: float) -> BasicScores:
+    """Accuracy, precision, recall and F1. One that is undefined is NaN, not 0.
+
+    >>> scores(0, 0, 20, 980)
+    BasicScores(accuracy=0.98, precision=nan, recall=0.0, f1=0.0)
+    """
+    typed = zip((tp, fp, fn, tn), Cells._fields, strict=True)
+    cells = Cells(*(number_within(value, name, 0, MAX_COUNT) for value, name in typed))
+    return BasicScores(cells.accuracy, cells.precision, cells.recall, cells.f1)

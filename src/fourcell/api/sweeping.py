@@ -1,0 +1,111 @@
+"""Every threshold of one column of scores."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from fourcell.analysis import values
+from fourcell.analysis.findings import why_no_choice
+from fourcell.analysis.options import ChoiceOptions, TableOfThresholdsOptions, refuse_unknown
+from fourcell.analysis.request import request_of
+from fourcell.analysis.scored import Scored, count_scores, refuse_prevalence_of_one_class
+from fourcell.analysis.thresholds import tabulate
+from fourcell.core import curves
+from fourcell.core.cells import Cells, cells_at
+from fourcell.core.choice import Choice, choose
+from fourcell.messages import InputError, NoThreshold, tr
+from fourcell.sources.loading import load
+from fourcell.views.findings import sentence
+from fourcell.views.threshold_table import as_frame
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Sweep:
+    """Scores counted against the truth once, to ask any threshold or goal of. Made by `sweep`."""
+
+    def __init__(self, scored: Scored, positive: str | None) -> None:
+        self._scored, self._ranking = scored, scored.ranking
+        self.positive = positive
+        """The positive class, as text."""
+
+    def __repr__(self) -> str:
+        sizes = f"{self._ranking.positives:,} positive, {self._ranking.negatives:,} negative"
+        return f"<Sweep: {sizes}, AUC {self.auc:.3f}>"
+
+    @cached_property
+    def _areas(self) -> curves.Areas:
+        return curves.areas(self._ranking)
+
+    @property
+    def auc(self) -> float:
+        """How often does a positive outrank a negative? From 0 to 1; chance is 0.5.
+
+        It says nothing of any one threshold, and can look good while precision is poor.
+        """
+        return self._areas.auc
+
+    @property
+    def average_precision(self) -> float:
+        """How precise is the list down to a typical positive? From 0 to 1.
+
+        Chance is the prevalence. This is the step sum, not the trapezoid area under the curve.
+        """
+        return self._areas.average_precision
+
+    def at(self, threshold: float) -> Cells:
+        """The four cells at this threshold."""
+        return cells_at(self._ranking.at(np.array([values.number(threshold, "threshold")])))
+
+    def best(self, metric: str | None = None, **options: Unpack[ChoiceOptions]) -> Choice:
+        """The exact best threshold for a metric, for costs, or within requirements.
+
+        Raises `NoThreshold` where none qualifies.
+        """
+        refuse_unknown(options, ChoiceOptions)
+        request = request_of({**options, "best": metric})
+        ranking, goal = self._ranking, request.goal
+        if not goal.is_stated:
+            raise InputError(
+                tr("State a goal, as in best('f1'), best(cost_fn=10) or best(require='fn<=3').")
+            )
+        refuse_prevalence_of_one_class(goal, ranking.positives, ranking.negatives)
+        if choice := choose(ranking, goal, request.grid):
+            return choice
+        raise NoThreshold(" ".join(map(sentence, why_no_choice(None, ranking, goal, request.grid))))
+
+    def table(self, **options: Unpack[TableOfThresholdsOptions]) -> "pl.DataFrame":
+        """Cells and metrics for each candidate: thresholds rising, and "flag nobody" last."""
+        refuse_unknown(options, TableOfThresholdsOptions)
+        return as_frame(tabulate(self._scored, request_of(options)))
+
+    def roc(self) -> curves.RocCurve:
+        """The ROC curve, with a point for every distinct score."""
+        return curves.roc_curve(self._ranking)
+
+    def precision_recall(self) -> curves.PrecisionRecallCurve:
+        """The precision-recall curve, with a point for every distinct score."""
+        return curves.precision_recall_curve(self._ranking)
+
+
+def sweep(
+    truth: Any,
+    score: Any,
+    *,
+    positive: object = None,
+    one_vs_rest: bool = False,
+    lower_is_positive: bool = False,
+    rescale: bool = False,
+) -> Sweep:
+    """Count scores against the truth at every threshold.
+
+    >>> sweep([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).best(require="fn<=0").threshold
+    0.4
+    """
+    dataset = load(
+        None, ["scores"], truth, {"score": score}, positive=positive, one_vs_rest=one_vs_rest
+    )
+    scored = count_scores(dataset, 0, lower_is_positive=lower_is_positive, rescale=rescale)
+    return Sweep(scored, dataset.positive)

@@ -1,0 +1,1 @@
+"""The `fourcell` command: one small module a subcommand."""

@@ -1,0 +1,125 @@
+"""The entry point: pick the language and the command, and turn failures into exit statuses."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+
+import click
+
+from fourcell import __version__
+from fourcell.cli import cells, demo, regression, report, sweep
+from fourcell.cli.command import Command
+from fourcell.cli.help import help_for, overview
+from fourcell.messages import LANGUAGES, InputError, language, listed, nearest, quoted, speaking, tr
+from fourcell.views.terminal import WIDTH, wrapped
+
+COMMANDS = {
+    module.COMMAND.name: module.COMMAND for module in (demo, report, sweep, cells, regression)
+}
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with speaking(_language_of(words), in_shell=True):
+        try:
+            status = _dispatch(words)
+            sys.stdout.flush()
+        except InputError as error:
+            return _fail(str(error))
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except MemoryError:
+            return _fail(tr("There is not enough memory for this data."))
+        except OSError as error:
+            # Python flushes once more as it exits, and would report the same failure again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED if isinstance(error, BrokenPipeError) else _fail(str(error))
+    return status
+
+
+def _fail(message: str) -> int:
+    text = tr("Error: {message}", message=message)
+    print(*(wrapped(text, WIDTH - 1) if sys.stderr.isatty() else [text]), sep="\n", file=sys.stderr)
+    return BAD_INPUT
+
+
+def _language_of(words: list[str]) -> str:
+    """Found before parsing, so that usage errors are in the right language too."""
+    split = [
+        part
+        for word in words
+        for part in (word.split("=", 1) if word.startswith("--lang=") else [word])
+    ]
+    asked = next(
+        (value for flag, value in pairwise(split) if flag == "--lang" and value in LANGUAGES),
+        language(),
+    )
+    can_show_korean = "\ud55c".encode(sys.stdout.encoding or "ascii", "ignore")
+    return asked if can_show_korean or "--json" in words else "en"
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["--lang"] and len(words) > 2:
+        words = [words[2], *words[:2], *words[3:]]
+    name = words[0] if words else "--help"
+    if name in COMMANDS:
+        return _run(COMMANDS[name], words[1:])
+    if name == "--version":
+        print(f"fourcell {__version__}")
+    elif name in ("-h", "--help", "help", "--lang"):
+        print(overview(COMMANDS.values()))
+    else:
+        guess = nearest(name, COMMANDS)
+        hint = (
+            tr("Did you mean {names}?", names=listed(guess))
+            if guess
+            else tr("The commands are {names}.", names=", ".join(COMMANDS))
+        )
+        raise InputError(f"{tr('There is no command {name}.', name=quoted(name))} {hint}")
+    return 0
+
+
+def _run(command: Command, words: list[str]) -> int:
+    see_help = tr("See {command}.", command=f"fourcell {command.name} --help")
+    try:
+        parsed = command.parser().make_context(command.name, words).params
+    except click.NoSuchOption as error:
+        hint = (
+            tr("Did you mean {names}?", names=listed(error.possibilities))
+            if error.possibilities
+            else see_help
+        )
+        raise InputError(
+            f"{tr('There is no option {name}.', name=quoted(error.option_name))} {hint}"
+        ) from None
+    except click.BadOptionUsage as error:
+        problem = tr(
+            "{option} lacks its value, or has one that it does not take.", option=error.option_name
+        )
+        raise InputError(f"{problem} {see_help}") from None
+    if parsed["help"]:
+        print(help_for(command))
+        return 0
+    options, loose = command.given(parsed), parsed["words"]
+    if extra := loose[command.takes_file :]:
+        problem = tr(
+            "Unexpected {words}. Put quotes round a value that has spaces.", words=listed(extra)
+        )
+        raise InputError(f"{problem} {see_help}")
+    if command.takes_file:
+        if not loose:
+            raise InputError(
+                tr(
+                    "Name a file, as in: {command}",
+                    command=f"fourcell {command.name} {command.example}",
+                )
+            )
+        options["file"] = loose[0]
+    with speaking(None if options.get("lang") in LANGUAGES else options.get("lang")):
+        return command.run(options)

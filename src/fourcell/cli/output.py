@@ -1,0 +1,51 @@
+"""Printing a result in the format asked for."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+from fourcell.analysis.options import Option
+from fourcell.analysis.request import given
+from fourcell.analysis.result import Result
+from fourcell.analysis.values import contradiction
+from fourcell.cli.command import Options
+from fourcell.messages import later
+from fourcell.views.document import Part
+from fourcell.views.json import dumps, report_json
+from fourcell.views.markdown import as_markdown
+from fourcell.views.report import report_parts
+from fourcell.views.terminal import print_document
+
+FORMATS = {
+    "json": Option(later("Print JSON.")),
+    "markdown": Option(later("Print Markdown.")),
+}
+
+
+def refuse_two_formats(options: Options) -> None:
+    if len(asked := given(options, *FORMATS)) > 1:
+        raise contradiction(*asked)
+
+
+def stdout_is_utf8() -> bool:
+    return sys.stdout.encoding.lower().replace("-", "") == "utf8"
+
+
+def print_parts(parts: Sequence[Part], options: Options) -> None:
+    if options.get("markdown"):
+        sys.stdout.write(as_markdown(parts))
+    else:
+        print_document(parts, sys.stdout)
+
+
+def print_report(
+    analyse: Callable[[], Result],
+    options: Options,
+    layout: Callable[[Result], Sequence[Part]] = report_parts,
+) -> int:
+    refuse_two_formats(options)
+    result = analyse()
+    if options.get("json"):
+        print(dumps(report_json(result), ascii_only=not stdout_is_utf8()))
+    else:
+        print_parts(layout(result), options)
+    return 0 if result.met else 1

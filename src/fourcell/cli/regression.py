@@ -1,0 +1,19 @@
+from fourcell.analysis.commands import run_regression
+from fourcell.analysis.options import RegressionOptions
+from fourcell.cli.command import Command, Options
+from fourcell.cli.output import FORMATS, print_report
+from fourcell.messages import later
+
+
+def run(options: Options) -> int:
+    return print_report(lambda: run_regression(options["file"], options), options)
+
+
+COMMAND = Command(
+    "regression",
+    later("Judge numeric predictions."),
+    "marks.csv --truth actual --predicted guess",
+    run,
+    RegressionOptions,
+    FORMATS,
+)

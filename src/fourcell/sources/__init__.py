@@ -1,0 +1,1 @@
+"""Arrays, frames and files, turned into batches of validated columns."""

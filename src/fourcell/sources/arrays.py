@@ -1,0 +1,117 @@
+"""Lists, NumPy arrays, and pandas, Polars and Arrow columns, each turned into a `Column`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fourcell.messages import InputError, quoted, tr
+from fourcell.sources.table import Column
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def library_of(value: object) -> str:
+    """Which library an object comes from, found without importing any."""
+    packages = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
+    return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), "")
+
+
+def as_column(values: Any, name: str) -> Column:
+    """The result may share memory with `values`, so nothing may write to it."""
+    is_sequence = isinstance(values, Iterable) or hasattr(values, "__array__")
+    if not is_sequence or isinstance(values, str | bytes | Mapping | Set | np.generic):
+        raise InputError(
+            tr(
+                "{name} must be a list or an array, not {value}. To name a column, pass its "
+                "table or file as the first argument.",
+                name=quoted(name),
+                value=quoted(values),
+            )
+        )
+    match library_of(values):
+        case "polars" | "pyarrow":
+            return _from_arrow(values, name)
+        case "pandas":
+            return _from_pandas(values, name)
+    try:
+        array = np.asanyarray(list(values) if isinstance(values, Iterator) else values)
+    except ValueError:
+        raise _not_one_column(name, tr("rows of uneven length")) from None
+    return _from_numpy(array, name)
+
+
+def from_series(series: "pl.Series", name: str) -> Column:
+    import polars as pl
+
+    kind = series.dtype
+    if kind.is_nested() or kind in (pl.Binary, pl.Object):
+        raise _not_one_column(name, str(kind))
+    if kind.is_decimal():
+        # Through text, so that 0.3 becomes the very float that the threshold 0.3 is.
+        return series.cast(pl.String).cast(pl.Float64).to_numpy()
+    if kind.is_integer() and (series.has_nulls() or kind in (pl.Int128, pl.UInt128)):
+        return series.cast(pl.String)
+    if kind == pl.Boolean:
+        return (series.cast(pl.Float64) if series.has_nulls() else series).to_numpy()
+    if kind.is_numeric():
+        return series.to_numpy()
+    if kind == pl.Duration:
+        return series.dt.to_string("polars")
+    return series if kind == pl.Categorical else series.cast(pl.String)
+
+
+def _from_arrow(values: Any, name: str) -> Column:
+    import polars as pl
+
+    frame = pl.DataFrame(values) if hasattr(values, "columns") else pl.Series(values).to_frame()
+    if frame.width != 1:
+        raise _not_one_column(name, str(frame.shape))
+    return from_series(frame.to_series(), name)
+
+
+def _from_pandas(values: Any, name: str) -> Column:
+    if values.ndim == 2:
+        if values.shape[1] != 1:
+            raise _not_one_column(name, str(values.shape))
+        values = values.iloc[:, 0]
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind != "O":
+        return _from_numpy(values.to_numpy(), name)
+    plain = getattr(values.dtype, "numpy_dtype", np.dtype(object))
+    if plain.kind in "biu" and not values.isna().any():
+        return _from_numpy(values.to_numpy(plain), name)
+    if plain.kind in "bf":
+        floats = plain if plain.kind == "f" else np.float64
+        return _from_numpy(values.to_numpy(floats, na_value=np.nan), name)
+    objects = np.array(values.astype(object))
+    objects[np.asarray(values.isna())] = None
+    return _from_numpy(objects, name)
+
+
+def _from_numpy(array: NDArray[Any], name: str) -> Column:
+    if array.ndim != 1 and array.shape[1:] != (1,):
+        raise _not_one_column(name, str(array.shape))
+    if isinstance(array, np.ma.MaskedArray) and array.mask.any():
+        array = (
+            array.filled(np.nan) if array.dtype.kind == "f" else np.array(array.tolist(), object)
+        )
+    array = np.asarray(array).reshape(-1)
+    if array.dtype.kind in "biuf":
+        return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    import polars as pl
+
+    texts = array.tolist() if array.dtype.kind == "O" else array.astype(str).tolist()
+    return pl.Series([None if value is None else str(value) for value in texts], dtype=pl.String)
+
+
+def _not_one_column(name: str, found: str) -> InputError:
+    return InputError(
+        tr(
+            "{name} must hold one value a row, but holds {found}. From predict_proba, take the "
+            "positive class's column: [:, 1].",
+            name=quoted(name),
+            found=found,
+        )
+    )

@@ -1,0 +1,54 @@
+"""Tables that are already in memory."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fourcell.messages import InputError, option, quoted, tr
+from fourcell.sources.arrays import as_column, library_of
+from fourcell.sources.table import Extract, Place
+
+
+@dataclass(frozen=True)
+class FrameTable:
+    names: list[str]
+    values_of: Callable[[int], Any]
+
+    def read(self, wanted: Sequence[int]) -> Extract:
+        columns = {index: as_column(self.values_of(index), self.names[index]) for index in wanted}
+        first, *others = wanted
+        for other in others:
+            if len(columns[other]) != len(columns[first]):
+                raise InputError(
+                    tr(
+                        "{first} has {first_rows:,} values but {second} has {second_rows:,}. "
+                        "Give each of them one value for every row.",
+                        first=quoted(self.names[first]),
+                        first_rows=len(columns[first]),
+                        second=quoted(self.names[other]),
+                        second_rows=len(columns[other]),
+                    )
+                )
+        return Extract(columns, lambda index: Place("position", index))
+
+
+def open_frame(data: Any) -> FrameTable:
+    library = library_of(data)
+    if isinstance(data, Mapping):
+        return FrameTable([str(name) for name in data], list(data.values()).__getitem__)
+    if library == "pandas" and data.ndim == 2:
+        return FrameTable([str(name) for name in data.columns], lambda index: data.iloc[:, index])
+    if library == "polars" and hasattr(data, "lazy"):
+        names = data.collect_schema().names()
+        lazy = data.lazy()
+        return FrameTable(names, lambda index: lazy.collect().to_series(index))
+    if library == "pyarrow" and hasattr(data, "column_names"):
+        return FrameTable(list(data.column_names), data.column)
+    raise InputError(
+        tr(
+            "The data must be a path, a pandas, Polars or Arrow table, or a dict of columns, not "
+            "{kind}. Pass arrays by keyword, as in {truth}.",
+            kind=quoted(type(data).__name__),
+            truth=option("truth"),
+        )
+    )

@@ -1,0 +1,1 @@
+"""A result, shown as terminal text, Markdown, JSON or CSV."""

@@ -1,0 +1,182 @@
+"""The report for scores or labels, part by part."""
+
+from fourcell.analysis.result import Baselines, Model, Result, Scorecard
+from fourcell.core.metrics import METRICS, Metric
+from fourcell.messages import listed, option, quoted, tr
+from fourcell.views import formats, phrases
+from fourcell.views.document import Grid, Paragraph, Part
+from fourcell.views.findings import findings_section
+from fourcell.views.scorecard_tables import (
+    cells_grid,
+    cells_legend,
+    metrics_grid,
+    side_by_side,
+    why_undefined,
+)
+
+_FOR_SCORES = ("accuracy", "precision", "recall", "specificity", "f1")
+_FOR_LABELS = (*_FOR_SCORES[:4], "npv", "f1", "mcc", "kappa", "lr_positive", "lr_negative")
+_HELD_BY_PREVALENCE = ("recall", "specificity", "lr_positive", "lr_negative")
+
+
+def classification_parts(result: Result, trivial: Baselines) -> list[Part]:
+    parts = _opening(result)
+    models = result.models
+    decided = [(model, model.decision) for model in models if model.decision]
+    if len(models) == 1 and decided:
+        parts += _decision(result, *decided[0], trivial)
+    elif decided:
+        parts += _decisions(result, decided, trivial)
+    elif models[0].candidates:
+        parts.append(
+            Paragraph(
+                tr("No goal was given, so nothing is chosen. The best threshold for each goal:"),
+                "heading",
+            )
+        )
+        parts += candidate_parts(result, trivial)
+    else:
+        parts += [
+            Paragraph(tr("No threshold qualifies."), "heading"),
+            side_by_side("", [], trivial),
+            cells_legend(),
+        ]
+    if result.task == "scores":
+        parts += _ranking(result)
+    parts += findings_section(result.findings, name_models=len(models) > 1)
+    return [*parts, how_to_state_a_goal()] if models[0].candidates else parts
+
+
+def candidate_parts(result: Result, trivial: Baselines) -> list[Part]:
+    parts: list[Part] = []
+    for model in result.models:
+        rows = [(phrases.goal_name(c.goal), _flags(c), c) for c in model.candidates if c.goal]
+        parts.append(
+            side_by_side(model.name if len(result.models) > 1 else tr("Best for"), rows, trivial)
+        )
+    note = Paragraph(
+        tr("Cost 10:1 means that a miss costs ten times as much as a false alarm."), "note", True
+    )
+    return [*parts, cells_legend(), note, *_restated_note(result)]
+
+
+def how_to_state_a_goal() -> Paragraph:
+    return Paragraph(
+        tr(
+            "To choose, state your goal: {costs}, or {best}, or {require}. To judge a threshold "
+            "that you already have, give {threshold}.",
+            costs=option("cost_fn", 10),
+            best=option("best", "f1"),
+            require=option("require", "recall>=90%"),
+            threshold=option("threshold"),
+        )
+    )
+
+
+def _flags(card: Scorecard) -> str:
+    return tr("nobody") if card.rule == "nobody" else phrases.rule_name(card)
+
+
+def _opening(result: Result) -> list[Part]:
+    parts: list[Part] = [Paragraph(phrases.data_sentence(result.data), "heading")]
+    if result.data.truth is not None:
+        names = listed(model.name for model in result.models)
+        text = phrases.columns_sentence(result.data, names, are_scores=result.task == "scores")
+        parts.append(Paragraph(text, attached=True))
+    for model in result.models:
+        if model.rescaling:
+            low, high = map(formats.amount, model.rescaling)
+            text = tr(
+                "{name} is rescaled: {low} is 0 and {high} is 1.",
+                name=quoted(model.name),
+                low=low,
+                high=high,
+            )
+            parts.append(Paragraph(text, attached=True))
+    return parts
+
+
+def _asked_metrics(result: Result) -> list[Metric]:
+    return [*result.goal.named_metrics, *([METRICS["cost"]] if result.has_costs else [])]
+
+
+def _terms(result: Result, card: Scorecard) -> list[Part]:
+    sentences = [phrases.goal_sentence(card.goal)] if card.goal else []
+    if not card.goal and result.goal.requirements and result.met:
+        sentences.append(
+            tr("Meets {limits}.", limits=", ".join(r.text for r in result.goal.requirements))
+        )
+    if METRICS["cost"] in _asked_metrics(result):
+        sentences.append(phrases.costs_sentence(result.goal.costs))
+    return [Paragraph(" ".join(sentences), attached=True)] if sentences else []
+
+
+def _decision(result: Result, model: Model, card: Scorecard, trivial: Baselines) -> list[Part]:
+    usual = [METRICS[name] for name in (_FOR_SCORES if result.task == "scores" else _FOR_LABELS)]
+    metrics = list({metric.name: metric for metric in (*usual, *_asked_metrics(result))}.values())
+    parts: list[Part] = []
+    if card.rule == "nobody":
+        parts.append(Paragraph(phrases.rule_name(card), "heading"))
+    elif card.rule != "given":
+        parts.append(
+            Paragraph(
+                tr("Flag where {name} {rule}", name=model.name, rule=phrases.rule_name(card)),
+                "heading",
+            )
+        )
+    parts += [*_terms(result, card), cells_grid(card.cells), *metrics_grid(card, trivial, metrics)]
+    if card.at_prevalence and result.goal.prevalence:
+        heading = tr(
+            "Restated for {share} positive, with the same recall and specificity",
+            share=formats.percent(result.goal.prevalence),
+        )
+        moved = [metric for metric in metrics if metric.name not in _HELD_BY_PREVALENCE]
+        parts += [
+            Paragraph(heading, "heading"),
+            cells_grid(card.at_prevalence.cells),
+            *metrics_grid(card.at_prevalence, (rule.judged for rule in trivial), moved),
+        ]
+    return parts
+
+
+def _decisions(
+    result: Result, decided: list[tuple[Model, Scorecard]], trivial: Baselines
+) -> list[Part]:
+    rows = [(model.name, _flags(card), card) for model, card in decided]
+    grid = side_by_side(tr("Model"), rows, trivial, _asked_metrics(result))
+    return [*_terms(result, decided[0][1]), grid, cells_legend(), *_restated_note(result)]
+
+
+def _restated_note(result: Result) -> list[Part]:
+    if result.goal.prevalence is None:
+        return []
+    return [Paragraph(phrases.restated_sentence(result.goal.prevalence), "note", True)]
+
+
+def _ranking(result: Result) -> list[Part]:
+    described = {
+        "auc": (tr("AUC"), tr("chance that a positive outranks a negative")),
+        "average_precision": (
+            tr("Average precision"),
+            tr("precision, averaged over the positives"),
+        ),
+    }
+    models = result.models
+    first = models[0].metrics
+    names = [model.name for model in models] if len(models) > 1 else [tr("Result")]
+    rows = [
+        [
+            title,
+            *(formats.in_unit(model.metrics[name].value, "ratio") for model in models),
+            formats.ratio(first[name].baseline),
+            meaning if len(models) == 1 else "",
+        ]
+        for name, (title, meaning) in described.items()
+    ]
+    grid = Grid(
+        [tr("At any threshold"), *names, tr("Baseline"), ""], rows, "l" + "r" * len(names) + "rn"
+    )
+    return [
+        grid,
+        *why_undefined((title, first[name].undefined) for name, (title, _) in described.items()),
+    ]

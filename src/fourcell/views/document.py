@@ -1,0 +1,30 @@
+"""A report as plain parts, which the terminal and Markdown each lay out in their own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Literal["plain", "heading", "note"] = "plain"
+    attached: bool = False
+    """Whether it follows the part before it with no empty line."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    alignment: str
+    """One letter a column: l for left, r for right, and n for a left-aligned note."""
+    boxed: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+Part = Paragraph | Grid | Bullets

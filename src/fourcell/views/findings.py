@@ -1,0 +1,213 @@
+"""Each finding as plain sentences."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from fourcell.analysis.findings import FEW_IN_A_CLASS
+from fourcell.analysis.result import Finding, Scorecard
+from fourcell.core.goals import Requirement, at_least
+from fourcell.core.metrics import Metric
+from fourcell.messages import option, quoted, tr, trn
+from fourcell.sources.table import Place
+from fourcell.views import formats
+from fourcell.views.document import Bullets, Paragraph, Part
+from fourcell.views.phrases import threshold_name
+
+
+def sentence(finding: Finding) -> str:
+    return WORDING[finding.code](**finding.values)
+
+
+def findings_section(findings: Sequence[Finding], *, name_models: bool = False) -> list[Part]:
+    items = [
+        f"{quoted(finding.model)}: {sentence(finding)}"
+        if name_models and finding.model
+        else sentence(finding)
+        for finding in findings
+    ]
+    return [Paragraph(tr("Findings"), "heading"), Bullets(items)] if items else []
+
+
+def _no_better(**values: object) -> str:
+    word: Callable[..., str] = (
+        _no_better_than_guessing if "guess" in values else _no_better_than_rule
+    )
+    return word(**values)
+
+
+def _no_better_than_guessing(guess: float, rmse: float, trivial_rmse: float) -> str:
+    return tr(
+        "Always guessing {guess} does as well: its RMSE is {trivial}, and the model's is {rmse}.",
+        guess=formats.amount(guess),
+        trivial=formats.amount(trivial_rmse),
+        rmse=formats.amount(rmse),
+    )
+
+
+def _no_better_than_rule(
+    card: Scorecard, trivial: Scorecard, metric: Metric, value: float, trivial_value: float
+) -> str:
+    if card.rule == "nobody":
+        return tr("No threshold does better than flagging nobody.")
+    fields = {
+        "rule": tr("Flagging nobody") if trivial.rule == "nobody" else tr("Flagging everybody"),
+        "metric": tr(metric.title),
+        "trivial": formats.in_unit(trivial_value, metric.unit),
+        "value": formats.in_unit(value, metric.unit),
+    }
+    is_level = at_least(metric.direction * value, metric.direction * trivial_value)
+    if metric.name == "accuracy" and is_level:
+        verdict = tr("{rule} is as accurate: {trivial}.", **fields)
+    elif metric.name == "accuracy":
+        verdict = tr("{rule} is more accurate: {trivial} against {value}.", **fields)
+    elif is_level:
+        verdict = tr("{rule} does as well on {metric}: {trivial}.", **fields)
+    else:
+        verdict = tr("{rule} does better on {metric}: {trivial} against {value}.", **fields)
+    tp, fp, fn, tn = card.judged.cells
+    subject = tr("This model") if card.rule == "given" else tr("This threshold")
+    if card.goal is not None and card.goal.metric is metric and metric.name == "accuracy":
+        subject = tr("The most accurate threshold")
+    if trivial.rule == "nobody" and tp + fn:
+        detail = tr(
+            "{subject} misses {fn} of {all}.",
+            subject=subject,
+            fn=formats.count(fn),
+            all=formats.count(tp + fn),
+        )
+    elif fp + tn:
+        detail = tr(
+            "{subject} flags {fp} of the {all} negatives.",
+            subject=subject,
+            fp=formats.count(fp),
+            all=formats.count(fp + tn),
+        )
+    else:
+        return verdict
+    return f"{verdict} {detail}"
+
+
+def _inverted(auc: float, lower: bool) -> str:
+    fields = {
+        "auc": formats.ratio(auc),
+        "lower": option("lower_is_positive", True),
+        "positive": option("positive"),
+    }
+    if lower:
+        return tr(
+            "AUC is {auc}, worse than chance: the positives score higher. Leave out {lower}, or "
+            "check {positive}.",
+            **fields,
+        )
+    return tr(
+        "AUC is {auc}, worse than chance: the positives score lower. If that is intended, add "
+        "{lower}; otherwise check {positive}.",
+        **fields,
+    )
+
+
+def _like_labels() -> str:
+    return tr(
+        "The scores take only two values, so they look like finished labels, and AUC says little. "
+        "Give the model's scores instead, or pass these as {predicted}.",
+        predicted=option("predicted"),
+    )
+
+
+def _few(count: int, is_positive: bool) -> str:
+    if is_positive:
+        found = trn("Only {n} row is positive.", "Only {n} rows are positive.", count)
+    else:
+        found = trn("Only {n} row is negative.", "Only {n} rows are negative.", count)
+    advice = tr("With under {few} in a class, the figures are rough.", few=FEW_IN_A_CLASS)
+    return f"{found} {advice}"
+
+
+def _one_class(all_positive: bool) -> str:
+    found = tr("Every row is truly positive.") if all_positive else tr("No row is truly positive.")
+    return found + " " + tr("Metrics that need both classes are undefined.")
+
+
+def _tied(count: int, first: Sequence[str | None]) -> str:
+    shown = ", ".join([*map(threshold_name, first), *(["..."] if count > len(first) else [])])
+    return trn(
+        "{n} stricter choice does equally well: {shown}.",
+        "{n} stricter choices do equally well: {shown}.",
+        count,
+        shown=shown,
+    )
+
+
+def _same_data() -> str:
+    return tr("The threshold was chosen on these rows, so it may do worse on new ones.")
+
+
+def _dropped(dropped: int, rows: int) -> str:
+    return trn(
+        "{n} row lacked a value and was left out; {rows:,} remain.",
+        "{n} rows lacked a value and were left out; {rows:,} remain.",
+        dropped,
+        rows=rows,
+    )
+
+
+def _not_met(
+    requirement: Requirement,
+    value: float,
+    searched: bool = False,
+    closest: str | None = None,
+    with_others: bool = False,
+) -> str:
+    fields = {
+        "limit": requirement.text,
+        "metric": tr(requirement.metric.title),
+        "value": formats.in_unit(value, requirement.metric.unit),
+        "closest": threshold_name(closest),
+    }
+    if not searched:
+        return tr("The requirement {limit} is not met: {metric} is {value}.", **fields)
+    if with_others:
+        verdict = tr("No threshold meets {limit} together with the other requirements.", **fields)
+    else:
+        verdict = tr("No threshold meets {limit}.", **fields)
+    if not math.isnan(value):
+        return (
+            verdict + " " + tr("The closest is {metric} {value} (threshold: {closest}).", **fields)
+        )
+    return (
+        verdict
+        if with_others
+        else verdict + " " + tr("{metric} is undefined at every one.", **fields)
+    )
+
+
+def _goal_undefined(metric: Metric) -> str:
+    return tr(
+        "{metric} is undefined at every threshold that qualifies, so none can be chosen.",
+        metric=tr(metric.title),
+    )
+
+
+def _large_errors(count: int, share: float, place: Place) -> str:
+    return trn(
+        "{n} row, at {place}, makes {share} of the squared error. Check it first.",
+        "The worst {n} rows make {share} of the squared error. Check them first, from {place}.",
+        count,
+        share=formats.percent(share),
+        place=place,
+    )
+
+
+WORDING: dict[str, Callable[..., str]] = {
+    "no-better-than-baseline": _no_better,
+    "scores-look-inverted": _inverted,
+    "scores-look-like-labels": _like_labels,
+    "few-positives": _few,
+    "one-class": _one_class,
+    "tied-thresholds": _tied,
+    "chosen-on-same-data": _same_data,
+    "rows-dropped": _dropped,
+    "requirement-not-met": _not_met,
+    "goal-undefined": _goal_undefined,
+    "large-errors": _large_errors,
+}

@@ -1,0 +1,46 @@
+"""Numbers as a reader sees them. Rounding is Python's, and is for display alone."""
+
+import math
+
+from fourcell.messages import tr
+
+_MOST_DECIMALS = 6
+
+
+def _fixed(value: float, decimals: int) -> str:
+    return f"{value:z,.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    """One decimal, and more where one would make "a few" read as none or as all."""
+    value, decimals = share * 100, 1
+    while 0 < value < 100 and round(value, decimals) in (0, 100) and decimals < _MOST_DECIMALS:
+        decimals += 1
+    return _fixed(value, decimals) + "%"
+
+
+def amount(value: float) -> str:
+    """Whole numbers as they are; others to two decimals, or three digits where they are small."""
+    size = abs(value)
+    if size >= 1e15 or 0 < size < 1e-4:
+        return f"{value:.2e}"
+    if size == int(size):
+        return _fixed(value, 0)
+    return _fixed(value, 2) if size >= 1 else f"{value:#.3g}"
+
+
+def count(value: float) -> str:
+    """Restated counts need not be whole."""
+    return _fixed(value, 0 if abs(value - round(value)) < 1e-9 else 1)
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2e}" if abs(value) >= 1e9 else _fixed(value, 3 if abs(value) < 10 else 1)
+
+
+def in_unit(value: float, unit: str) -> str:
+    if math.isnan(value):
+        return tr("undefined")
+    if math.isinf(value):
+        return tr("infinite") if value > 0 else "-" + tr("infinite")
+    return {"share": percent, "ratio": ratio, "count": count, "amount": amount}[unit](value)

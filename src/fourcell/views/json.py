@@ -1,0 +1,116 @@
+"""A result as strict JSON. `docs/json.md` gives the shape."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from fourcell.analysis.result import Data, Finding, Measure, Model, Result, Scorecard
+from fourcell.core.goals import Goal
+from fourcell.messages import speaking, tr
+from fourcell.views.findings import sentence
+from fourcell.views.phrases import cost_ratio
+
+SCHEMA = 1
+
+Json = dict[str, Any]
+
+
+def number(value: float | None) -> float | str | None:
+    if value is None or math.isnan(value):
+        return None
+    return str(value) if math.isinf(value) else value
+
+
+def dumps(document: Json, *, ascii_only: bool = False, indent: int | None = 2) -> str:
+    text = json.dumps(document, ensure_ascii=ascii_only, allow_nan=False, indent=indent)
+    # JSON lets C1 control codes through, and a terminal would obey them.
+    return text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)})
+
+
+def report_json(result: Result) -> Json:
+    nobody, everybody = result.baselines or (None, None)
+    return {
+        "schema": SCHEMA,
+        "task": result.task,
+        "data": data_json(result.data),
+        "terms": {
+            "cost_fn": result.goal.costs.fn if result.baselines else None,
+            "cost_fp": result.goal.costs.fp if result.baselines else None,
+            "prevalence": result.goal.prevalence,
+            "requirements": [requirement.text for requirement in result.goal.requirements],
+            "baseline_guess": result.baseline_guess,
+        },
+        "models": [_model(model) for model in result.models],
+        "baselines": {"nobody": scorecard_json(nobody), "everybody": scorecard_json(everybody)},
+        "comparisons": [],
+        "findings": findings_json(result.findings),
+    }
+
+
+def data_json(data: Data) -> Json:
+    return {name: value for name, value in asdict(data).items() if name != "origin"}
+
+
+def findings_json(findings: Iterable[Finding]) -> list[Json]:
+    # The same words for every caller, so that Python's JSON equals the command's.
+    with speaking(in_shell=True):
+        return [{"code": f.code, "model": f.model, "message": sentence(f)} for f in findings]
+
+
+def scorecard_json(card: Scorecard | None) -> Json | None:
+    if card is None:
+        return None
+    return {
+        "goal": card.goal and _goal(card.goal),
+        "rule": card.rule,
+        "threshold": number(card.threshold),
+        "cells": card.cells._asdict(),
+        "metrics": _measures(card.metrics),
+        "ties": [
+            {"threshold": number(tie.threshold), "cells": tie.cells._asdict()} for tie in card.ties
+        ],
+        "at_prevalence": scorecard_json(card.at_prevalence),
+        "expected": {},
+        "threshold_interval": None,
+    }
+
+
+def _goal(goal: Goal) -> str:
+    name = goal.objective.name
+    return f"cost {cost_ratio(goal.costs)}" if name == "cost" else name
+
+
+def _model(model: Model) -> Json:
+    return {
+        "name": model.name,
+        "metrics": _measures(model.metrics),
+        "decision": scorecard_json(model.decision),
+        "candidates": [scorecard_json(card) for card in model.candidates],
+        "segments": {},
+        "matrix": None,
+        "classes": {},
+        "rescaling": model.rescaling and model.rescaling._asdict(),
+        "largest_errors": [
+            {
+                "row": place.number,
+                "truth": truth,
+                "predicted": predicted,
+                "error": predicted - truth,
+            }
+            for place, truth, predicted in model.largest_errors
+        ],
+    }
+
+
+def _measures(measures: Mapping[str, Measure]) -> Json:
+    return {
+        name: {
+            "value": number(measure.value),
+            "undefined": measure.undefined and tr(measure.undefined),
+            "baseline": number(measure.baseline),
+            "interval": None,
+        }
+        for name, measure in measures.items()
+    }

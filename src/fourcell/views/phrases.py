@@ -1,0 +1,88 @@
+"""Rules and goals in words."""
+
+from fourcell.analysis.result import Data, Scorecard
+from fourcell.analysis.scorecards import spelled
+from fourcell.core.counts import Costs
+from fourcell.core.goals import Goal
+from fourcell.messages import quoted, tr, trn
+from fourcell.views import formats
+
+
+def rule_name(card: Scorecard) -> str:
+    match card.rule:
+        case "nobody":
+            return tr("Flag nobody")
+        case "everybody":
+            return tr("Flag everybody")
+        case "given":
+            return tr("As predicted")
+    return f"{card.rule} {card.shown_threshold}"
+
+
+def threshold_name(shown: str | None) -> str:
+    return tr("flag nobody") if shown is None else shown
+
+
+def cost_ratio(costs: Costs) -> str:
+    return f"{spelled(costs.fn)}:{spelled(costs.fp)}"
+
+
+def goal_name(goal: Goal) -> str:
+    """Short, for a table."""
+    if goal.objective.name == "cost":
+        return tr("Cost {ratio}", ratio=cost_ratio(goal.costs))
+    return tr(goal.objective.title)
+
+
+def goal_sentence(goal: Goal) -> str:
+    metric = goal.objective
+    match metric.name:
+        case "cost":
+            aim = tr("the least cost")
+        case "fp":
+            aim = tr("the fewest false alarms")
+        case "tp":
+            aim = tr("the most positives caught")
+        case _:
+            aim = tr("the best {metric}", metric=tr(metric.title))
+    if not goal.requirements:
+        return tr("Chosen for {aim}.", aim=aim)
+    limits = ", ".join(requirement.text for requirement in goal.requirements)
+    return tr("Chosen for {aim} that meets {limits}.", aim=aim, limits=limits)
+
+
+def costs_sentence(costs: Costs) -> str:
+    return tr(
+        "A miss costs {fn} and a false alarm {fp}.", fn=spelled(costs.fn), fp=spelled(costs.fp)
+    )
+
+
+def data_sentence(data: Data) -> str:
+    text = trn("{n} row", "{n} rows", data.rows)
+    if data.positives is not None:
+        share = formats.percent(data.positives / data.rows)
+        text += ", " + tr(
+            "{count} positive ({share})", count=formats.count(data.positives), share=share
+        )
+    return f"{data.origin}: {text}" if data.origin else text
+
+
+def columns_sentence(data: Data, outputs: str, *, are_scores: bool) -> str:
+    if data.positive is None:
+        truth = tr("Truth: {name}.", name=quoted(data.truth))
+    else:
+        truth = tr(
+            "Truth: {name}, where {label} is positive.",
+            name=quoted(data.truth),
+            label=quoted(data.positive),
+        )
+    output = (
+        tr("Score: {names}.", names=outputs)
+        if are_scores
+        else tr("Predicted: {names}.", names=outputs)
+    )
+    return f"{truth} {output}"
+
+
+def restated_sentence(prevalence: float) -> str:
+    return tr("These figures are restated for {share} positive.", share=formats.percent(prevalence))

@@ -1,0 +1,57 @@
+"""The report for numeric predictions, part by part."""
+
+from fourcell.analysis.result import Result
+from fourcell.core.regression import ERROR_METRICS
+from fourcell.messages import listed, tr
+from fourcell.views import formats, phrases
+from fourcell.views.document import Grid, Paragraph, Part
+from fourcell.views.findings import findings_section
+from fourcell.views.scorecard_tables import why_undefined
+
+
+def regression_parts(result: Result, guess: float) -> list[Part]:
+    models, first = result.models, result.models[0].metrics
+    names = [model.name for model in models]
+    shown = formats.amount(guess)
+    parts: list[Part] = [
+        Paragraph(phrases.data_sentence(result.data), "heading"),
+        Paragraph(
+            phrases.columns_sentence(result.data, listed(names), are_scores=False), attached=True
+        ),
+        Grid(
+            ["", *(names if len(models) > 1 else [tr("Result")]), tr("Baseline"), ""],
+            [
+                [
+                    tr(metric.title),
+                    *(formats.in_unit(model.metrics[name].value, metric.unit) for model in models),
+                    formats.in_unit(first[name].baseline, metric.unit),
+                    tr(metric.meaning) if len(models) == 1 else "",
+                ]
+                for name, metric in ERROR_METRICS.items()
+            ],
+            "l" + "r" * len(models) + "rn",
+        ),
+        Paragraph(
+            tr("The baseline always guesses the truth's mean, {guess}.", guess=shown)
+            if result.guess_is_mean
+            else tr("The baseline always guesses {guess}.", guess=shown),
+            "note",
+            attached=True,
+        ),
+        *why_undefined(
+            (metric.title, first[name].undefined) for name, metric in ERROR_METRICS.items()
+        ),
+    ]
+    for model in models:
+        rows = [
+            [str(place), *map(formats.amount, (truth, predicted, predicted - truth))]
+            for place, truth, predicted in model.largest_errors
+        ]
+        if rows:
+            predicted_header = model.name if len(models) > 1 else tr("Predicted")
+            parts.append(
+                Grid(
+                    [tr("Largest errors"), tr("Truth"), predicted_header, tr("Error")], rows, "lrrr"
+                )
+            )
+    return [*parts, *findings_section(result.findings, name_models=len(models) > 1)]

@@ -1,0 +1,72 @@
+"""Writing an output file whole or not at all, and never over the input."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from fourcell.messages import InputError, quoted, tr
+
+Identity = tuple[int, int]
+"""A file's device and inode, which hold through links, renames and changes of folder."""
+
+
+def identity_of(source: Path | None) -> Identity | None:
+    with suppress(OSError, ValueError, AttributeError):
+        if source is not None:
+            status = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
+            return status.st_dev, status.st_ino
+    return None
+
+
+def check_output(path: Path, suffixes: Sequence[str], source: Identity | None) -> None:
+    """Refuse what is bound to fail, before the work is done."""
+    if source is not None and identity_of(path) == source:
+        raise InputError(
+            tr("{path} is the input. Give the output another name.", path=quoted(path))
+        )
+    if path.suffix.lower() not in suffixes:
+        raise InputError(
+            tr(
+                "The name {path} must end in {suffixes}.",
+                path=quoted(path),
+                suffixes=", ".join(suffixes),
+            )
+        )
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(
+            tr("{path} is not an ordinary file. Give the output another name.", path=quoted(path))
+        )
+    if not os.path.isdir(path.parent):
+        raise InputError(
+            tr("The folder {path} does not exist. Create it first.", path=quoted(path.parent))
+        )
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    target = path.resolve()
+    partial = target.with_name(f".fourcell-{secrets.token_hex(6)}.part")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(
+            tr(
+                "Cannot write {path}: {reason}. Nothing was changed.",
+                path=quoted(path),
+                reason=error.strerror or error,
+            )
+        ) from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
