@@ -1,0 +1,76 @@
+import json
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fourcell.cli.main import main
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder_in_english(monkeypatch, tmp_path):
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def public_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets in ../shared/data are absent")
+    return folder
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+    @property
+    def model(self):
+        return self.json["models"][0]
+
+    @property
+    def cells(self):
+        return tuple(self.model["decision"]["cells"].values())
+
+    @property
+    def codes(self):
+        return [finding["code"] for finding in self.json["findings"]]
+
+    @property
+    def words(self):
+        """The output without its line breaks and padding."""
+        return " ".join(self.out.split())
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command line, after writing `text` to in.csv."""
+
+    def call(line, text=None):
+        if text is not None:
+            Path("in.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return Ran(main(shlex.split(line)), *capsys.readouterr())
+
+    return call

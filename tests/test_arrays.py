@@ -1,0 +1,156 @@
+"""Arrays and frames, as Python users pass them."""
+
+import subprocess
+import sys
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import fourcell as fc
+
+TRUTH, SCORES = [1, 1, 1, 0, 0, 0], [0.9, 0.7, 0.35, 0.6, 0.2, 0.1]
+WORDS = ["yes" if actual else "no" for actual in TRUTH]
+DECIMALS = [Decimal(str(score)) for score in SCORES]
+CELLS = (2, 0, 1, 3)
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        tuple(TRUTH),
+        WORDS,
+        [1, 1.0, "1", False, "0.0", 0],
+        np.array(TRUTH, bool),
+        np.array(TRUTH, ">i4"),
+        (np.array(TRUTH, np.uint8) * 255).view(bool),
+        np.array(TRUTH)[:, None] * 2.0 - 1,
+        np.array(WORDS, "S"),
+        np.array(["양성"] * 3 + ["음성"] * 3),
+        *(
+            pd.Series(TRUTH, dtype=kind)
+            for kind in ("Int8", "boolean", "category", "int64[pyarrow]")
+        ),
+        *(pd.Series(WORDS, dtype=kind) for kind in (object, "string", "category")),
+        pd.Categorical(WORDS, categories=["maybe", "no", "yes"]),
+        pd.DataFrame({"y": TRUTH}),
+        *(
+            pl.Series(WORDS, dtype=kind)
+            for kind in (pl.String, pl.Categorical, pl.Enum(["?", "no", "yes"]))
+        ),
+        pa.chunked_array([TRUTH[:2], TRUTH[2:]]),
+        pa.array(WORDS).dictionary_encode(),
+    ],
+    ids=lambda truth: f"{type(truth).__name__}-{getattr(truth, 'dtype', '')}",
+)
+def test_kinds_of_truth(truth):
+    assert fc.sweep(truth, SCORES).at(0.7) == CELLS
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        DECIMALS,
+        [str(score) for score in SCORES],
+        *(np.array(SCORES, kind) for kind in (np.float16, np.float32, ">f8", object)),
+        np.repeat(SCORES, 2)[::2],
+        np.ma.array(SCORES),
+        *(pd.Series(SCORES, dtype=kind) for kind in ("Float32", "float32[pyarrow]", "category")),
+        pd.Series(DECIMALS, dtype=pd.ArrowDtype(pa.decimal128(5, 2))),
+        pl.Series(SCORES, dtype=pl.Float32),
+        pl.Series(DECIMALS),
+        pl.DataFrame({"s": SCORES}),
+        pa.array(DECIMALS),
+    ],
+    ids=lambda scores: f"{type(scores).__name__}-{getattr(scores, 'dtype', '')}",
+)
+def test_kinds_of_scores(scores):
+    assert fc.sweep(iter(TRUTH), scores).at(0.7) == CELLS
+
+
+@pytest.mark.parametrize("frame", [dict, pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table])
+def test_kinds_of_frame(frame):
+    data = frame({"note": [[1]] * 6, "y": TRUTH, "s": SCORES})
+    assert fc.report(data, truth="y", score="s", threshold=0.7).decision.cells == CELLS
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [1, None, 0],
+        [1, np.nan, 0],
+        np.ma.array([1, 1, 0], mask=[0, 1, 0]),
+        *(
+            pd.Series([1, None, 0], dtype=kind)
+            for kind in ("Int64", "Float64", "boolean", "category")
+        ),
+        pl.Series([True, None, False]),
+        pa.array([1, None, 0]),
+    ],
+    ids=lambda values: f"{type(values).__name__}-{getattr(values, 'dtype', '')}",
+)
+def test_a_missing_value_is_named_or_dropped(values):
+    for arrays in ({"truth": values, "score": [3, 2, 1]}, {"truth": [1, 0, 0], "score": values}):
+        with pytest.raises(fc.InputError, match=r"position 1.*drop_missing=True"):
+            fc.report(**arrays)
+        report = fc.report(**arrays, drop_missing=True, best="f1")
+        assert (report.decision.cells, report.to_dict()["data"]["dropped"]) == ((1, 0, 0, 1), 1)
+
+
+def test_the_callers_arrays_are_never_written_to():
+    truth, scores = np.array(TRUTH, bool), np.array(SCORES)
+    truth.flags.writeable = scores.flags.writeable = False
+    assert fc.sweep(truth, scores, lower_is_positive=True, rescale=True).auc == pytest.approx(1 / 9)
+    assert fc.regression(truth=scores, predicted=scores).met
+
+
+def test_several_models_by_name():
+    report = fc.report(truth=TRUTH, score={"old": SCORES[::-1], "new": SCORES}, threshold=0.7)
+    models = report.to_dict()["models"]
+    assert [(model["name"], model["decision"]["cells"]["tp"]) for model in models] == [
+        ("old", 0),
+        ("new", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: fc.sweep([1, 0], [1, 2, 3]), "2 values.*3"),
+        (lambda: fc.sweep([], []), "no rows"),
+        (lambda: fc.sweep([1, 0], np.ones((2, 2))), r"\(2, 2\).*predict_proba"),
+        (lambda: fc.sweep([1, 0], [[1], [2, 3]]), "uneven"),
+        (lambda: fc.sweep([1, 0], [1j, 2j]), "not a number"),
+        (lambda: fc.sweep([1, 0], [2**53 + 1, 2**53]), r"2\*\*53"),
+        (lambda: fc.sweep("y", "s"), "list or an array"),
+        (lambda: fc.sweep([1, 2], [1, 2]), "positive="),
+        (lambda: fc.sweep([1, 0], [1, 2]).best(), "State a goal"),
+        (lambda: fc.sweep([1, 0], [1, 2]).best("f1", grid=range(10**12)), "more than"),
+        (lambda: fc.sweep([1, 0], [1, 2]).best("f1", grid=[]), "empty"),
+        (lambda: fc.sweep([1, 0], [1, 2]).at(np.nan), "takes a number"),
+        (lambda: fc.count([1, 0], [0.8, 0.1]), "score="),
+        (lambda: fc.count(range(20_000), range(20_000)), "limit is 10,000"),
+        (lambda: fc.confusion([1, 0]), "pair"),
+        (lambda: fc.scores(-1, 0, 0, 0), "tp="),
+        (lambda: fc.report(truth=[1, 0]), "score="),
+        (lambda: fc.report([1, 0], score=[1, 2]), "must be a path"),
+        (lambda: fc.report({"y": [1]}, truth="y", score=[0.5]), "column's name"),
+        (lambda: fc.report(truth=[1, 0], score=[1, 2], treshold=1), "threshold"),
+        (lambda: fc.report(truth=[1, 0], score=[1, 2], lang="fr"), "en or ko"),
+        (lambda: fc.report(truth=[1, 2], score=[1, 2], lang="ko"), "양성"),
+        (lambda: fc.regression(truth=[1, np.inf], predicted=[1, 2]), "position 1"),
+    ],
+)
+def test_bad_input_names_the_cause(call, message):
+    with pytest.raises(fc.InputError, match=message):
+        call()
+
+
+def test_arrays_need_nothing_heavy_but_numpy():
+    program = "import sys, fourcell as fc; fc.sweep([1, 0], [2, 1]).best('f1'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "numpy" in loaded
+    assert {"polars", "scipy", "rich", "click", "pandas", "matplotlib", "jinja2"}.isdisjoint(loaded)

@@ -1,0 +1,50 @@
+"""The package as users get it: from a wheel, and from a git URL."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+from uv import find_uv_bin
+
+
+def call(*words, **options):
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """A new repository with the files of this checkout, and none of what was built in it."""
+    folder = tmp_path / "repository"
+    for name in call(
+        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
+    ).splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    identity = ["-c", "user.name=fourcell", "-c", "user.email=fourcell@example.invalid"]
+    for words in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "Test"]):
+        call("git", *words, cwd=folder)
+    return folder
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_package_reports(repository, route):
+    uv = find_uv_bin()
+    if route == "wheel":
+        call(uv, "build", "--out-dir", "dist", repository)
+        package = next(Path("dist").glob("*.whl"))
+    else:
+        package = f"fourcell @ git+{repository.as_uri()}"
+    call(uv, "venv", "--python", sys.executable, "new")
+    call(uv, "pip", "install", "--python", "new", package)
+    shutil.rmtree(repository)
+    Path("in.csv").write_text("y,s\n1,0.9\n0,0.2\n")
+    fourcell = shutil.which("fourcell", path="new/bin") or "new/Scripts/fourcell"
+    assert "정밀도" in call(fourcell, "report", "in.csv", "--truth=y", "--score=s", "--lang=ko")
+    assert list(Path("new").rglob("fourcell/py.typed"))

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+import fourcell as fc
+
+
+def figures(truth, predicted, part="value", **options):
+    model = fc.regression(truth=truth, predicted=predicted, **options).to_dict()["models"][0]
+    return {name: measure[part] for name, measure in model["metrics"].items()}
+
+
+def codes(truth, predicted):
+    return [
+        f["code"] for f in fc.regression(truth=truth, predicted=predicted).to_dict()["findings"]
+    ]
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(1, 999), st.floats(-999, 999)), min_size=2, unique_by=lambda p: p[0]
+    )
+)
+def test_equals_scikit_learn(pairs):
+    truth, predicted = np.array(pairs).T
+    for part, guess in (("value", predicted), ("baseline", np.full(len(truth), truth.mean()))):
+        assert figures(truth, predicted, part) == pytest.approx(
+            {
+                "mae": metrics.mean_absolute_error(truth, guess),
+                "rmse": metrics.root_mean_squared_error(truth, guess),
+                "r2": metrics.r2_score(truth, guess),
+                "median_ae": metrics.median_absolute_error(truth, guess),
+                "max_error": metrics.max_error(truth, guess),
+                "bias": np.mean(guess - truth),
+                "mape": metrics.mean_absolute_percentage_error(truth, guess),
+            },
+            abs=1e-9,
+        )
+
+
+def test_undefined_metrics_say_why():
+    assert figures([0.1] * 3, [1, 2, 3], "undefined")["r2"] == "the truth never varies"
+    assert figures([0, 1], [1, 1], "undefined")["mape"] == "a true value is 0"
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_squares_neither_overflow_nor_vanish(scale):
+    got = figures(np.array([1, 3]) * scale, np.array([2, 4]) * scale)
+    assert (got["rmse"] / scale, got["r2"]) == pytest.approx((1, 0))
+
+
+def test_small_integers_do_not_wrap():
+    assert figures(np.uint8([10, 200]), np.uint8([30, 180]))["mae"] == 20
+
+
+def test_a_given_baseline_replaces_the_mean():
+    assert figures([10, 20], [9, 24], "baseline", baseline=0)["mae"] == 15
+
+
+def test_findings():
+    assert codes([1, 2, 3], [2, 2, 2]) == ["no-better-than-baseline"]
+    assert codes([10, 20, 30, 40, 50], [10, 20, 31, 40, 55]) == ["large-errors"]
+    assert codes([10, 20, 30, 40], [10, 20, 31, 45]) == []
+    assert codes([10, 20, 30, 40, 50], [10, 20, 30, 41, 51]) == []
+    assert codes([10, 20, 30, 40, 50], [10, 20, 30, 40, 50]) == []
+
+
+def test_the_largest_errors_keep_their_line_after_a_drop(run):
+    ran = run(
+        "regression in.csv --truth y --predicted p --drop-missing --json",
+        "y,p\n1,1\n2,\n3,9\n4,2\n",
+    )
+    assert ran.model["largest_errors"] == [
+        {"row": 4, "truth": 3, "predicted": 9, "error": 6},
+        {"row": 5, "truth": 4, "predicted": 2, "error": -2},
+    ]
