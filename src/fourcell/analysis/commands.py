@@ -10,21 +10,38 @@ from fourcell.analysis.request import given, request_of
 from fourcell.analysis.result import Result
 from fourcell.analysis.scored import Scored, count_scores
 from fourcell.core.cells import Cells
-from fourcell.messages import InputError, option, tr
+from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources import screening
 from fourcell.sources.columns import Task
 from fourcell.sources.dataset import MAX_REGRESSION_VALUE, Dataset
 from fourcell.sources.loading import load
+from fourcell.sources.reading import Reading
 
 Options = Mapping[str, Any]
 
 _NEED_SCORES = ("score", "threshold", "best", "grid", "thresholds", "lower_is_positive", "rescale")
-_READING = ("positive", "one_vs_rest", "drop_missing")
 
 
 def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Dataset:
-    reading = {name: options[name] for name in given(options, *_READING)}
-    return load(data, tasks, options.get("truth"), outputs, **reading)
+    decimal, header, sheet = options.get("decimal"), options.get("header"), options.get("sheet")
+    if decimal not in (None, ".", ","):
+        raise InputError(
+            tr(
+                '{option} takes "." or ",", not {value}.',
+                option=option("decimal"),
+                value=quoted(decimal),
+            )
+        )
+    reading = Reading(
+        options.get("positive"),
+        bool(options.get("one_vs_rest")),
+        bool(options.get("drop_missing")),
+        None if sheet is None else str(sheet),
+        options.get("encoding"),
+        decimal,
+        None if header is None else values.whole_number(header, "header"),
+    )
+    return load(data, tasks, options.get("truth"), outputs, reading)
 
 
 def count_each(dataset: Dataset, options: Options) -> list[Scored]:

@@ -22,6 +22,8 @@ _TIES_IN_A_SENTENCE = 6
 
 
 def about_reading(dataset: Dataset) -> Iterator[Finding]:
+    if dataset.skipped:
+        yield Finding("rows-skipped", None, {"skipped": dataset.skipped})
     if dataset.dropped:
         yield Finding("rows-dropped", None, {"dropped": dataset.dropped, "rows": dataset.rows})
 

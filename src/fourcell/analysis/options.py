@@ -32,6 +32,22 @@ class TableOptions(LanguageOption, total=False):
     ]
 
 
+class FileOptions(TypedDict, total=False):
+    sheet: Annotated[
+        str | int | None, Option(later("The workbook's sheet, by name or number."), "SHEET")
+    ]
+    header: Annotated[
+        int | None,
+        Option(later("The header's line, or 0 for none. By default, it is found."), "LINE"),
+    ]
+    encoding: Annotated[
+        str | None, Option(later("The text's encoding. By default, it is found."), "NAME")
+    ]
+    decimal: Annotated[
+        str | None, Option(later("The decimal mark, where the numbers do not show it."), ".|,")
+    ]
+
+
 class ScoreOptions(TableOptions, total=False):
     score: Annotated[Columns, Option(later("The column of scores."), "COLUMN", repeats=True)]
     positive: Annotated[object, Option(later("The label that you look for."), "LABEL")]
@@ -92,11 +108,11 @@ class DemoOptions(GoalOptions, LanguageOption, total=False):
     pass
 
 
-class ReportOptions(ScoreOptions, PredictedOption, GoalOptions, total=False):
+class ReportOptions(ScoreOptions, PredictedOption, GoalOptions, FileOptions, total=False):
     pass
 
 
-class SweepOptions(ScoreOptions, TableOfThresholdsOptions, total=False):
+class SweepOptions(ScoreOptions, TableOfThresholdsOptions, FileOptions, total=False):
     pass
 
 
@@ -104,7 +120,7 @@ class CellsOptions(CostOptions, RequireOption, LanguageOption, total=False):
     pass
 
 
-class RegressionOptions(TableOptions, PredictedOption, total=False):
+class RegressionOptions(TableOptions, PredictedOption, FileOptions, total=False):
     baseline: Annotated[
         Number, Option(later("Compare with always guessing this, not the mean."), "VALUE")
     ]

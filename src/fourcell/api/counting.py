@@ -8,6 +8,7 @@ from fourcell.analysis.values import MAX_COUNT, number_within
 from fourcell.core.cells import Cells
 from fourcell.messages import InputError, quoted, tr
 from fourcell.sources.loading import load
+from fourcell.sources.reading import Reading
 
 
 class BasicScores(NamedTuple):
@@ -30,8 +31,7 @@ def count(
         ["labels"],
         truth,
         {"predicted": predicted},
-        positive=positive,
-        one_vs_rest=one_vs_rest,
+        Reading(positive, one_vs_rest),
     )
     return count_labels(dataset, 0)
 

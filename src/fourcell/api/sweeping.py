@@ -16,6 +16,7 @@ from fourcell.core.cells import Cells, cells_at
 from fourcell.core.choice import Choice, choose
 from fourcell.messages import InputError, NoThreshold, tr
 from fourcell.sources.loading import load
+from fourcell.sources.reading import Reading
 from fourcell.views.findings import sentence
 from fourcell.views.threshold_table import as_frame
 
@@ -104,8 +105,6 @@ def sweep(
     >>> sweep([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).best(require="fn<=0").threshold
     0.4
     """
-    dataset = load(
-        None, ["scores"], truth, {"score": score}, positive=positive, one_vs_rest=one_vs_rest
-    )
+    dataset = load(None, ["scores"], truth, {"score": score}, Reading(positive, one_vs_rest))
     scored = count_scores(dataset, 0, lower_is_positive=lower_is_positive, rescale=rescale)
     return Sweep(scored, dataset.positive)

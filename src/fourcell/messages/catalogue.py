@@ -47,6 +47,10 @@ def speaking(lang: str | None = None, *, in_shell: bool | None = None) -> Iterat
         _language.reset(language_token)
 
 
+def in_shell() -> bool:
+    return _in_shell.get()
+
+
 @cache
 def _catalogue(lang: str) -> gettext.NullTranslations:
     if lang == "en":
@@ -72,7 +76,7 @@ def later(text: str) -> str:
 
 def option(name: str, value: str | float | None = None) -> str:
     """An option as this reader types it: `--cost-fn 5` in a shell, `cost_fn=5` in Python."""
-    if not _in_shell.get():
+    if not in_shell():
         return f"{name}={'' if value is None else repr(value)}"
     flag = "--" + name.replace("_", "-")
     if value is None or value is True:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourcell.messages import InputError, quoted, tr
-from fourcell.sources.table import Column
+from fourcell.sources.table import Column, Mixed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -100,10 +100,21 @@ def _from_numpy(array: NDArray[Any], name: str) -> Column:
     array = np.asarray(array).reshape(-1)
     if array.dtype.kind in "biuf":
         return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    return from_cells(array.tolist() if array.dtype.kind == "O" else array.astype(str).tolist())
+
+
+def from_cells(cells: list[Any]) -> Column:
+    """Values of any type. Floats stay apart from text, whose decimal mark may be a comma."""
     import polars as pl
 
-    texts = array.tolist() if array.dtype.kind == "O" else array.astype(str).tolist()
-    return pl.Series([None if value is None else str(value) for value in texts], dtype=pl.String)
+    texts = [
+        None if cell is None or isinstance(cell, float) else str(cell) or None for cell in cells
+    ]
+    series = pl.Series(texts, dtype=pl.String)
+    if not series.has_nulls() or not any(isinstance(cell, float) for cell in cells):
+        return series
+    numbers = np.array([cell if isinstance(cell, float) else np.nan for cell in cells])
+    return numbers if series.null_count() == len(series) else Mixed(numbers, series)
 
 
 def _not_one_column(name: str, found: str) -> InputError:

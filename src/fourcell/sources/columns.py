@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fourcell.messages import InputError, listed, nearest, option, quoted, tr
-from fourcell.sources.labels import folded
-from fourcell.sources.table import Extract, Table
+from fourcell.sources.column_names import PREDICTED, SCORE, TRUTH, names_rows, plain_name
+from fourcell.sources.labels import as_labels, folded, is_number
+from fourcell.sources.notation import marks_that_fit
+from fourcell.sources.table import Column, Extract, Table
 
 Task = Literal["scores", "labels", "regression"]
 
@@ -19,9 +21,13 @@ class Selection:
     extract: Extract
 
 
-def find_column(names: Sequence[str], asked: str) -> int:
+def find_column(table: Table, asked: str) -> int:
+    names = table.names
     found = [index for index, name in enumerate(names) if name == asked]
     found = found or [index for index, name in enumerate(names) if folded(name) == folded(asked)]
+    found = found or [
+        i for i, name in enumerate(names) if asked and plain_name(name) == plain_name(asked)
+    ]
     if len(found) == 1:
         return found[0]
     if found:
@@ -35,16 +41,88 @@ def find_column(names: Sequence[str], asked: str) -> int:
     parts = [tr("There is no column {name}.", name=quoted(asked))]
     if close := nearest(asked, names):
         parts.append(tr("Did you mean {names}?", names=listed(close)))
-    raise InputError(" ".join([*parts, tr("The columns are {names}.", names=listed(names))]))
+    raise _listing_columns(table, *parts)
 
 
 def select(
     table: Table, tasks: Sequence[Task], truth: str | None, outputs: Sequence[str]
 ) -> Selection:
     """`tasks` are the readings that the command and its options allow."""
-    if truth is None or not outputs:
-        raise InputError(
-            tr("The columns are {names}.", names=listed(table.names)) + option("truth")
+    truth_at = None if truth is None else find_column(table, truth)
+    outputs_at = list(dict.fromkeys(find_column(table, name) for name in outputs))
+    if truth_at is not None and outputs_at:
+        return Selection(
+            tasks[0], truth_at, outputs_at, table.read(list(dict.fromkeys([truth_at, *outputs_at])))
         )
-    first, *rest = (find_column(table.names, name) for name in (truth, *outputs))
-    return Selection(tasks[0], first, rest, table.read([first, *rest]))
+    if selection := _only_reading(table, tasks, truth_at, outputs_at):
+        return selection
+    output = " / ".join(
+        dict.fromkeys(option("score" if task == "scores" else "predicted") for task in tasks)
+    )
+    raise _listing_columns(
+        table,
+        tr(
+            "It is not clear which columns to use. Name them with {truth} and {output}.",
+            truth=option("truth"),
+            output=output,
+        ),
+    )
+
+
+def _listing_columns(table: Table, *problem: str) -> InputError:
+    names = tr("The columns are {names}.", names=listed(filter(None, table.names)))
+    return InputError(" ".join([*problem, names, table.advice]).strip())
+
+
+def _only_reading(
+    table: Table, tasks: Sequence[Task], truth: int | None, outputs: list[int]
+) -> Selection | None:
+    """By the columns' names where those tell, and else by the values of a two-column table."""
+    names = table.names
+    free = [
+        i
+        for i, name in enumerate(names)
+        if not names_rows(name) and i != truth and i not in outputs
+    ]
+
+    def named(known: frozenset[str]) -> list[int]:
+        return [index for index in free if plain_name(names[index]) in known]
+
+    truths = [truth] if truth is not None else named(TRUTH)
+    guessed = outputs
+    if not outputs:
+        scores, predictions = named(SCORE), named(PREDICTED)
+        preferred = scores if tasks[0] == "scores" else predictions
+        guessed = preferred if preferred and len(tasks) == 1 else scores + predictions
+    if len(truths) > 1 or (len(guessed) > 1 and not outputs):
+        return None
+    rest = [index for index in free if index not in truths and index not in guessed]
+    lacking = (not truths) + (not guessed)
+    if lacking and (len(rest) != lacking or (lacking == 2 and tasks[0] == "regression")):
+        return None
+    extract = table.read([*truths, *guessed, *(rest if lacking else [])])
+    if lacking == 2:
+        truths = [index for index in rest if _labels_in(extract.columns[index])]
+        if len(truths) != 1:
+            return None
+    truths = truths or rest
+    guessed = guessed or [index for index in rest if index not in truths]
+    task = tasks[0]
+    if len(tasks) > 1 and guessed[0] not in named(SCORE):
+        actual, output = (_labels_in(extract.columns[index]) for index in (truths[0], guessed[0]))
+        if output and (
+            len(actual | output) <= 2 or output <= actual or not any(map(is_number, output))
+        ):
+            task = "labels"
+    return Selection(task, truths[0], guessed, extract)
+
+
+def _labels_in(column: Column) -> set[str]:
+    """Its values where they are words or at most two whole numbers, and otherwise none."""
+    try:
+        labels = set(as_labels(column, "").shown) if len(column) else set()
+    except InputError:
+        return set()
+    numbers = [label for label in labels if marks_that_fit(label)]
+    are_codes = len(numbers) <= 2 and all(label.removeprefix("-").isdecimal() for label in numbers)
+    return labels if are_codes or 2 * len(numbers) <= len(labels) else set()

@@ -14,7 +14,8 @@ from fourcell.sources.classes import find_positive
 from fourcell.sources.columns import Selection, Task
 from fourcell.sources.labels import Labels, as_labels
 from fourcell.sources.numbers import as_numbers
-from fourcell.sources.table import Place
+from fourcell.sources.reading import Reading
+from fourcell.sources.table import Notation, Place, Skipped
 
 MAX_REGRESSION_VALUE = 1e290
 """Leaves room to sum the errors of any number of rows."""
@@ -38,6 +39,7 @@ class Dataset:
     positive: str | None
     rows: int
     dropped: int
+    skipped: tuple[Skipped, ...]
     place: Callable[[int], Place]
     """Where a row came from, by its position among the rows used."""
     batches: Callable[[], Iterator[Batch]]
@@ -45,13 +47,7 @@ class Dataset:
 
 
 def validate(
-    selection: Selection,
-    names: Sequence[str],
-    origin: str | None,
-    *,
-    positive: object = None,
-    one_vs_rest: bool = False,
-    drop_missing: bool = False,
+    selection: Selection, names: Sequence[str], origin: str | None, reading: Reading
 ) -> Dataset:
     task, extract = selection.task, selection.extract
     indices = [selection.truth, *selection.outputs]
@@ -60,14 +56,16 @@ def validate(
     if total == 0:
         raise InputError(tr("The data has no rows. It needs one row for each case."))
 
+    notation = Notation(reading.decimal, extract.likely_mark)
     label_columns = {"scores": 1, "labels": len(indices), "regression": 0}[task]
     labels = [as_labels(extract.columns[i], names[i]) for i in indices[:label_columns]]
     numbers = [
-        as_numbers(extract.columns[i], names[i], extract.place) for i in indices[label_columns:]
+        as_numbers(extract.columns[i], names[i], extract.place, notation)
+        for i in indices[label_columns:]
     ]
 
     gaps = [*map(Labels.missing, labels), *map(_missing, numbers)]
-    kept = _complete_rows(gaps, used, extract.place, drop_missing)
+    kept = _complete_rows(gaps, used, extract.place, reading.drop_missing)
     if kept is not None:
         labels, numbers = [column[kept] for column in labels], [column[kept] for column in numbers]
 
@@ -81,7 +79,7 @@ def validate(
             _measurable(column, name, place) for column, name in zip(numbers, used, strict=True)
         ]
     else:
-        key, shown = find_positive(labels, positive, one_vs_rest, place)
+        key, shown = find_positive(labels, reading.positive, reading.one_vs_rest, place)
         columns = [*(column.having(frozenset([key])) for column in labels), *numbers]
     batch = Batch(columns[0], tuple(columns[1:]))
     rows = len(batch.truth)
@@ -93,6 +91,7 @@ def validate(
         shown,
         rows,
         total - rows,
+        extract.skipped,
         place,
         lambda: iter([batch]),
     )

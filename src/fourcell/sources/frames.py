@@ -9,10 +9,16 @@ from fourcell.sources.arrays import as_column, library_of
 from fourcell.sources.table import Extract, Place
 
 
+def _position(index: int) -> Place:
+    return Place("position", index)
+
+
 @dataclass(frozen=True)
 class FrameTable:
     names: list[str]
     values_of: Callable[[int], Any]
+    place: Callable[[int], Place] = _position
+    advice: str = ""
 
     def read(self, wanted: Sequence[int]) -> Extract:
         columns = {index: as_column(self.values_of(index), self.names[index]) for index in wanted}
@@ -29,7 +35,7 @@ class FrameTable:
                         second_rows=len(columns[other]),
                     )
                 )
-        return Extract(columns, lambda index: Place("position", index))
+        return Extract(columns, self.place)
 
 
 def open_frame(data: Any) -> FrameTable:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fourcell.core.counts import Bools, Indices
 from fourcell.messages import InputError, option, quoted, tr
-from fourcell.sources.table import Column
+from fourcell.sources.table import Column, Mixed
 
 MAX_LABELS = 10_000
 
@@ -117,6 +117,8 @@ def as_labels(column: Column, name: str) -> Labels:
         return Labels(name, codes, [str(value) for value in values])
     import polars as pl
 
+    if isinstance(column, Mixed):
+        column = column.texts.fill_null(pl.Series(column.numbers).cast(pl.String))
     distinct = column.unique(maintain_order=True).cast(pl.String)
     _limit_labels(len(distinct), name)
     spellings = distinct.drop_nulls().to_list()

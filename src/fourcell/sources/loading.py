@@ -9,54 +9,38 @@ from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.columns import Selection, Task, select
 from fourcell.sources.dataset import Dataset, validate
 from fourcell.sources.frames import FrameTable, open_frame
-from fourcell.sources.table import Table
+from fourcell.sources.reading import Reading
 
 
 def path_of(data: object) -> Path | None:
     return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
 
 
-def load(
-    data: Any,
-    tasks: Sequence[Task],
-    truth: Any,
-    outputs: Any,
-    *,
-    positive: object = None,
-    one_vs_rest: bool = False,
-    drop_missing: bool = False,
-) -> Dataset:
+def load(data: Any, tasks: Sequence[Task], truth: Any, outputs: Any, reading: Reading) -> Dataset:
     """With `data`, `truth` and `outputs` name its columns; without, they are the arrays."""
-    path = path_of(data)
     output_option = "score" if tasks[0] == "scores" else "predicted"
-    table: Table
     if data is None:
-        table = _arrays(truth, outputs, output_option)
-        everything = range(len(table.names))
-        selection = Selection(tasks[0], 0, list(everything[1:]), table.read(everything))
-    else:
-        if path is None:
-            table = open_frame(data)
-        else:
-            from fourcell.sources.files import open_file
-
-            table = open_file(path)
-        several = isinstance(outputs, list | tuple) and all(isinstance(o, str) for o in outputs)
-        asked = outputs if several else [] if outputs is None else [outputs]
-        selection = select(
-            table,
-            tasks,
-            None if truth is None else _column_name(truth, "truth"),
-            [_column_name(name, output_option) for name in asked],
+        arrays = _arrays(truth, outputs, output_option)
+        everything = range(len(arrays.names))
+        selection = Selection(tasks[0], 0, list(everything[1:]), arrays.read(everything))
+        return validate(selection, arrays.names, None, reading)
+    source = path_of(data) or open_frame(data)
+    several = isinstance(outputs, list | tuple) and all(isinstance(o, str) for o in outputs)
+    given = outputs if several else [] if outputs is None else [outputs]
+    output_names = [_column_name(name, output_option) for name in given]
+    truth_name = None if truth is None else _column_name(truth, "truth")
+    if not isinstance(source, Path):
+        return validate(
+            select(source, tasks, truth_name, output_names), source.names, None, reading
         )
-    return validate(
-        selection,
-        table.names,
-        path.name if path else None,
-        positive=positive,
-        one_vs_rest=one_vs_rest,
-        drop_missing=drop_missing,
-    )
+
+    from fourcell.sources.files.opening import open_file, reading_errors
+
+    with reading_errors(source):
+        table, origin = open_file(source, [*filter(None, [truth_name]), *output_names], reading)
+        return validate(
+            select(table, tasks, truth_name, output_names), table.names, origin, reading
+        )
 
 
 def _arrays(truth: Any, outputs: Any, output_option: str) -> FrameTable:

@@ -6,28 +6,27 @@ import numpy as np
 
 from fourcell.core.counts import Scores
 from fourcell.messages import InputError, quoted, tr
-from fourcell.sources.table import Column, Place
+from fourcell.sources.table import Column, Mixed, Notation, Place
 
 _LARGEST_EXACT_INTEGER = 2**53
 
 
-def as_numbers(column: Column, name: str, place: Callable[[int], Place]) -> Scores:
+def as_numbers(
+    column: Column, name: str, place: Callable[[int], Place], notation: Notation
+) -> Scores:
     """Floats keep their type. A missing value is NaN."""
     if not isinstance(column, np.ndarray):
-        import polars as pl
+        from fourcell.sources.text_numbers import TextNumbers
 
-        numbers = column.cast(pl.String).cast(pl.Float64, strict=False)
-        bad = (numbers.is_null() & column.is_not_null()).arg_true()
-        if len(bad):
-            raise InputError(
-                tr(
-                    "{value} in column {name}, {place}, is not a number.",
-                    value=quoted(column[bad[0]]),
-                    name=quoted(name),
-                    place=place(bad[0]),
-                )
-            )
-        return numbers.to_numpy()
+        if not isinstance(column, Mixed):
+            return TextNumbers(column.cast(str), name, place, notation).parse()
+        rows = np.flatnonzero(column.texts.is_not_null().to_numpy())
+        texts = TextNumbers(
+            column.texts.drop_nulls(), name, lambda i: place(int(rows[i])), notation
+        )
+        numbers = column.numbers.copy()
+        numbers[rows] = texts.parse()
+        return numbers
     if column.dtype in (np.float16, np.float32, np.float64):
         return column
     if (

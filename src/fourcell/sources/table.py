@@ -6,13 +6,38 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
+from fourcell.core.counts import Floats
 from fourcell.messages import tr
 
 if TYPE_CHECKING:
     import polars as pl
 
-Column: TypeAlias = "NDArray[Any] | pl.Series"
-"""Numbers or booleans in a NumPy array, with NaN for a missing value; or text in a Series."""
+
+@dataclass(frozen=True)
+class Mixed:
+    """Some cells are numbers already, and the rest are text."""
+
+    numbers: Floats
+    texts: "pl.Series"
+    """Null where the number stands."""
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+
+Column: TypeAlias = "NDArray[Any] | pl.Series | Mixed"
+"""Numbers or booleans in a NumPy array, with NaN for a missing value; text in a Series; or both."""
+
+Mark = Literal[".", ","]
+
+
+class Notation(NamedTuple):
+    """What is known of the decimal mark, apart from a column's own values."""
+
+    stated: Mark | None = None
+    """By the user."""
+    likely: Mark | None = "."
+    """By the file's kind and its other columns."""
 
 
 class Place(NamedTuple):
@@ -29,16 +54,33 @@ class Place(NamedTuple):
         return tr("position {number}", number=self.number)
 
 
+SkipKind = Literal["title", "units", "header", "totals", "note", "empty"]
+
+
+class Skipped(NamedTuple):
+    """Rows of one kind that are not data."""
+
+    kind: SkipKind
+    first: Place
+    rows: int
+
+
 @dataclass(frozen=True)
 class Extract:
     """Some columns of a table, without the rows that are not data."""
 
     columns: dict[int, Column]
     place: Callable[[int], Place]
+    skipped: tuple[Skipped, ...] = ()
+    likely_mark: Mark | None = "."
 
 
 class Table(Protocol):
     @property
     def names(self) -> list[str]: ...
+
+    @property
+    def advice(self) -> str:
+        """What to try where the names are not the ones expected. It may be empty."""
 
     def read(self, wanted: Sequence[int]) -> Extract: ...

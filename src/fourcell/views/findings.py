@@ -7,8 +7,8 @@ from fourcell.analysis.findings import FEW_IN_A_CLASS
 from fourcell.analysis.result import Finding, Scorecard
 from fourcell.core.goals import Requirement, at_least
 from fourcell.core.metrics import Metric
-from fourcell.messages import option, quoted, tr, trn
-from fourcell.sources.table import Place
+from fourcell.messages import later, option, quoted, tr, trn
+from fourcell.sources.table import Place, Skipped
 from fourcell.views import formats
 from fourcell.views.document import Bullets, Paragraph, Part
 from fourcell.views.phrases import threshold_name
@@ -151,6 +151,28 @@ def _dropped(dropped: int, rows: int) -> str:
     )
 
 
+_SKIPPED = {
+    "title": later("a title"),
+    "units": later("units"),
+    "header": later("the header again"),
+    "totals": later("totals"),
+    "note": later("a note"),
+    "empty": later("empty"),
+}
+
+
+def _skipped(skipped: Sequence[Skipped]) -> str:
+    items = [
+        f"{first} ({tr(_SKIPPED[kind])})"
+        if rows == 1
+        else tr(
+            "{rows:,} rows from {first} ({kind})", rows=rows, first=first, kind=tr(_SKIPPED[kind])
+        )
+        for kind, first, rows in skipped
+    ]
+    return tr("Skipped, as not data: {items}.", items="; ".join(items))
+
+
 def _not_met(
     requirement: Requirement,
     value: float,
@@ -207,6 +229,7 @@ WORDING: dict[str, Callable[..., str]] = {
     "tied-thresholds": _tied,
     "chosen-on-same-data": _same_data,
     "rows-dropped": _dropped,
+    "rows-skipped": _skipped,
     "requirement-not-met": _not_met,
     "goal-undefined": _goal_undefined,
     "large-errors": _large_errors,

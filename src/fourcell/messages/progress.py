@@ -1,0 +1,40 @@
+"""A progress bar on standard error, for the command's long waits on a terminal."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from fourcell.messages.catalogue import in_shell
+from fourcell.messages.quoting import printable
+
+PATIENCE_SECONDS = 0.4
+
+
+@contextmanager
+def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the amount done so far."""
+    if not (in_shell() and sys.stderr.isatty()):
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = bar.add_task(printable(description), total=total)
+    delay = threading.Timer(PATIENCE_SECONDS, bar.start)
+    delay.start()
+    try:
+        yield lambda done: bar.update(task, completed=done)
+    finally:
+        delay.cancel()
+        delay.join()
+        if bar.live.is_started:
+            bar.stop()

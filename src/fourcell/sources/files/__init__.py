@@ -1,0 +1,1 @@
+"""Files as people really save them. `opening.open_file` is the one way in."""

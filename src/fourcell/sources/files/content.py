@@ -1,0 +1,86 @@
+"""A file's bytes, or standard input's, which can be read more than once."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from fourcell.messages import InputError, quoted, tr
+
+ALWAYS_UNPACKED_BYTES = 256 * 2**20
+MAX_PACKING_RATIO = 200
+MAX_UNPACKED_BYTES = 4 * 2**30
+PIECE_BYTES = 2**22
+
+
+@dataclass(frozen=True)
+class Content:
+    name: str
+    """For messages: the path as the user gave it."""
+    size: int
+    open: Callable[[], BinaryIO]
+    path: Path | None = None
+    """Where these very bytes lie on disk."""
+
+    def head(self, size: int) -> bytes:
+        with self.open() as file:
+            return file.read(size)
+
+    def refusal(self, reason: str) -> InputError:
+        return InputError(tr("Cannot read {path}. {reason}", path=quoted(self.name), reason=reason))
+
+    def damaged(self) -> InputError:
+        return self.refusal(tr("It is damaged or truncated. Save or download it again."))
+
+    def limit_unpacked(self, size: int) -> None:
+        limit = min(max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * self.size), MAX_UNPACKED_BYTES)
+        if size > limit:
+            raise self.refusal(
+                tr(
+                    "It unpacks to more than the limit of {limit:,} MiB. Save it as plain CSV or "
+                    "as Parquet.",
+                    limit=limit >> 20,
+                )
+            )
+
+
+def content_of(path: Path) -> Content:
+    if str(path) == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError(
+                tr("Nothing is piped to standard input. Name a file in place of the dash.")
+            )
+        content = _in_memory("stdin", sys.stdin.buffer.read())
+    elif path.is_dir():
+        raise InputError(tr("{path} is a folder. Name a file in it.", path=quoted(path)))
+    elif not path.exists():
+        raise InputError(
+            tr("There is no file {path}. Check its name and folder.", path=quoted(path))
+        )
+    elif path.is_file():
+        content = Content(str(path), path.stat().st_size, lambda: path.open("rb"), path.absolute())
+    elif path.is_fifo():
+        content = _in_memory(str(path), path.read_bytes())
+    else:
+        raise InputError(tr("{path} is a device, not a file. Name a file.", path=quoted(path)))
+    return _unzipped(content) if content.head(2) == b"\x1f\x8b" else content
+
+
+def _in_memory(name: str, data: bytes) -> Content:
+    return Content(name, len(data), lambda: io.BytesIO(data))
+
+
+def _unzipped(packed: Content) -> Content:
+    unpacked = io.BytesIO()
+    try:
+        with packed.open() as raw, gzip.open(raw) as file:
+            while piece := file.read(PIECE_BYTES):
+                unpacked.write(piece)
+                packed.limit_unpacked(unpacked.tell())
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise packed.damaged() from None
+    return _in_memory(packed.name, unpacked.getvalue())

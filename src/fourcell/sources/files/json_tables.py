@@ -1,0 +1,90 @@
+"""JSON and JSON Lines, in the shapes that pandas, R and web services write."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fourcell.messages import tr
+from fourcell.sources.files.content import Content
+from fourcell.sources.frames import FrameTable
+from fourcell.sources.table import Place
+
+_GAP = re.compile(r"[\s\ufeff\x1e]*")
+
+
+def looks_like_json(start: str) -> bool:
+    return re.match(r"""[\s\ufeff]*(\{\s*["'}]|\[\s*[\[{\]])""", start) is not None
+
+
+def open_json(content: Content, text: str) -> FrameTable:
+    values, lines = _documents(content, text)
+    try:
+        columns = _columns(values[0]) if len(values) == 1 else _from_rows(values)
+    except (TypeError, KeyError, AttributeError, ValueError):
+        raise content.refusal(
+            tr("Its JSON is not a table. Give a list of objects, one for each case.")
+        ) from None
+
+    def place(index: int) -> Place:
+        return Place("line", lines[index]) if len(values) > 1 else Place("row", index + 1)
+
+    names = [name for name, _ in columns]
+    return FrameTable(names, lambda index: np.fromiter(columns[index][1], object), place)
+
+
+def _documents(content: Content, text: str) -> tuple[list[Any], list[int]]:
+    """Each JSON value in the text, and the line that it starts on."""
+    decoder, values, lines = json.JSONDecoder(), [], []
+    start = end = 0
+    line = 1
+    while (gap := _GAP.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            number = getattr(error, "lineno", line)
+            raise content.refusal(
+                tr("Its JSON is broken or truncated at line {number}.", number=number)
+            ) from None
+        values.append(value)
+        lines.append(line)
+    return values, lines
+
+
+def _columns(document: Any) -> list[tuple[str, list[Any]]]:
+    if isinstance(document, list):
+        return _from_rows(document)
+    if "columns" in document and "data" in document:
+        return _from_rows([document["columns"], *document["data"]])
+    records = [v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(records) == 1:
+        return _from_rows(records[0])
+    if lists := [(name, values) for name, values in document.items() if isinstance(values, list)]:
+        return lists
+    if not all(isinstance(value, dict) for value in document.values()):
+        return _from_rows([document])
+    # pandas writes {column: {row: value}} by default, and {row: {column: value}} on request.
+    if all(map(str.isdecimal, document)) and not all(
+        map(str.isdecimal, next(iter(document.values()), {}))
+    ):
+        return _from_rows(list(document.values()))
+    rows = dict.fromkeys(row for column in document.values() for row in column)
+    return [(name, [column.get(row) for row in rows]) for name, column in document.items()]
+
+
+def _from_rows(rows: Sequence[Any]) -> list[tuple[str, list[Any]]]:
+    if rows and all(isinstance(row, list) for row in rows):
+        columns = list(zip(*rows, strict=True))
+        if all(
+            isinstance(cell, str) and [*column[1:]].count(cell) == 0
+            for column in columns
+            for cell in column[:1]
+        ):
+            return [(column[0], list(column[1:])) for column in columns]
+        return [(str(number), list(column)) for number, column in enumerate(columns, 1)]
+    names = dict.fromkeys(name for row in rows for name in row.keys())  # noqa: SIM118 - only objects
+    return [(name, [row.get(name) for row in rows]) for name in names]

@@ -1,0 +1,230 @@
+"""Where the table begins: its header, and the titles and units around that."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from fourcell.messages import InputError, option, tr
+from fourcell.sources.column_names import is_known_name
+from fourcell.sources.files.profile import Profile, Row, is_missing, is_numeric, key_of
+from fourcell.sources.labels import folded, is_number
+from fourcell.sources.table import SkipKind
+
+SAMPLE_ROWS = 200
+MAX_COLUMNS = 100_000
+_UNIT = re.compile(
+    r"[\[(].*[\])]|.*[/%°=].*|[kmnpµμ]?(g|l|m|mol|s)|cm|mmhg|years?|days?|units?|-|점|단위"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    """Without a header, the columns' numbers from 1."""
+    header: Row | None
+    skipped: list[tuple[SkipKind, Row]]
+    first_line: int
+    """No data comes before it."""
+    profile: Profile
+
+    @property
+    def advice(self) -> str:
+        if self.header is None:
+            return tr(
+                "No header was found, so they go by number. If there is one, give its line with "
+                "{header}.",
+                header=option("header"),
+            )
+        if self.header.number > 1:
+            return tr(
+                "If the header is not line {number}, give its line with {header}.",
+                number=self.header.number,
+                header=option("header"),
+            )
+        return ""
+
+
+def find_layout(sample: Sequence[Row], asked: Sequence[str], header_line: int | None) -> Layout:
+    """`asked` are the column names that the user gave, and `header_line` is 0 for no header."""
+    rows = [row for row in sample if row.filled]
+    if not rows:
+        raise InputError(tr("The table is empty. It needs one row for each case."))
+    if (width := max(len(row.cells) for row in rows)) > MAX_COLUMNS:
+        raise InputError(
+            tr(
+                "The table has {count:,} columns, and the limit is {limit:,}. Save only those "
+                "needed.",
+                count=width,
+                limit=MAX_COLUMNS,
+            )
+        )
+    if header_line is None:
+        at = _header_with(asked, rows)
+        at = _likeliest_header(rows, asked) if at is None else at
+    else:
+        at = _stated_header(rows, header_line)
+    return _without_header(rows) if at is None else _under_header(rows, at)
+
+
+def _stated_header(rows: Sequence[Row], line: int) -> int | None:
+    at = next((index for index, row in enumerate(rows) if row.number == line), None)
+    if line and at is None:
+        raise InputError(
+            tr(
+                "{header} names a line that is empty, or is not among the first {limit}.",
+                header=option("header", line),
+                limit=SAMPLE_ROWS,
+            )
+        )
+    return at
+
+
+def _header_with(asked: Sequence[str], rows: Sequence[Row]) -> int | None:
+    # A number may be a column's position, and would be found in the data.
+    names = {folded(name) for name in asked if not is_number(key_of(name))}
+    if len(names) < 2:
+        return None
+    return next(
+        (at for at, row in enumerate(rows) if names <= {folded(str(cell)) for cell in row.cells}),
+        None,
+    )
+
+
+def _likeliest_header(rows: Sequence[Row], asked: Sequence[str]) -> int | None:
+    profile = Profile(rows)
+    wide = [at for at, row in enumerate(rows) if len(row.filled) > 1]
+    if not wide:
+        return 0
+    if _counts_columns(rows[wide[0]], rows[wide[0] + 1 :], asked):
+        return wide[0]
+
+    def is_data(at: int) -> bool:
+        row = rows[at]
+        has_numbers = any(
+            is_numeric(cell) for index, cell in row.filled if index in profile.numeric
+        )
+        return (
+            not profile.has_text_among_numbers(row)
+            and (has_numbers if profile.numeric else profile.fitting(row) > 0)
+            and not _is_setting(row, rows[at + 1 :], profile)
+        )
+
+    above = list(takewhile(lambda at: not is_data(at), wide))
+    if len(above) == len(wide):
+        return wide[0]
+    headings = [at for at in above if _could_be_header(rows[at], profile)]
+    if not headings:
+        return None
+    wanted = set(map(folded, asked))
+
+    def merit(at: int) -> tuple[int, bool, int, int]:
+        cells = [folded(str(cell)) for _, cell in rows[at].filled]
+        known = sum(10 * (cell in wanted) + is_known_name(cell) for cell in cells)
+        return known, not _is_units(rows[at]), len(set(cells)), at
+
+    return max(headings, key=merit)
+
+
+def _could_be_header(row: Row, profile: Profile) -> bool:
+    """Whole numbers may name columns (years, classes); fractions and missing values do not."""
+    cells = [cell for _, cell in row.filled]
+    if any(is_numeric(cell) and not key_of(cell).isdecimal() for cell in cells):
+        return False
+    if all(is_missing(cell) or is_numeric(cell) for cell in cells):
+        return False
+    return profile.has_text_among_numbers(row) or not profile.fitting(row)
+
+
+def _is_setting(row: Row, later: Sequence[Row], profile: Profile) -> bool:
+    """An export note such as "Version,2", known by the header that still follows it."""
+    if (
+        len(row.filled) != 2
+        or is_numeric(row.filled[0][1])
+        or profile.times_seen(*row.filled[0]) > 1
+    ):
+        return False
+    return any(sum(is_known_name(str(cell)) for cell in other.cells) > 1 for other in later[:20])
+
+
+def _counts_columns(row: Row, later: Sequence[Row], asked: Sequence[str]) -> bool:
+    """Whether it is the header 0, 1, 2 that pandas gives to unnamed columns."""
+    keys = [key_of(cell) for _, cell in row.filled]
+    if keys != [str(number) for number in range(len(keys))] or "." in "".join(
+        c for c in row.cells if isinstance(c, str)
+    ):
+        return False
+    if row.cells[0] == "" or "0" in asked:
+        return any(other.cells[0] != "" for other in later)
+    if not any(key_of(cell).count(".") for other in later for cell in other.cells):
+        return False
+    raise InputError(
+        tr(
+            "Line {number} may be a header of column numbers, or a row of data. Give {header} if "
+            "it is the header, or else {none}.",
+            number=row.number,
+            header=option("header", row.number),
+            none=option("header", 0),
+        )
+    )
+
+
+def _is_units(row: Row) -> bool:
+    cells = [folded(str(cell)) for _, cell in row.filled]
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+
+
+def _under_header(rows: Sequence[Row], at: int) -> Layout:
+    header, body = rows[at], rows[at + 1 :]
+    profile = Profile(body)
+    names = [key_of(cell) if not isinstance(cell, str) else cell for cell in header.cells]
+    if _has_row_names(body, len(names)):
+        names.insert(0, "")
+    skipped: list[tuple[SkipKind, Row]] = [("title", row) for row in rows[:at]]
+    last = header
+    if len(body) > 1 and _is_units_row(body[0], profile):
+        last = body[0]
+        skipped.append(("units", last))
+    return Layout(names, header, skipped, last.number + 1, profile)
+
+
+def _is_units_row(row: Row, profile: Profile) -> bool:
+    if profile.fitting(row) or any(is_numeric(cell) for _, cell in row.filled):
+        return False
+    if all(re.fullmatch("[-=\u2013\u2014]+", str(cell)) for _, cell in row.filled):
+        return True
+    has_unit = any(
+        _UNIT.fullmatch(folded(str(cell))) and not is_missing(cell) for _, cell in row.filled
+    )
+    return has_unit or (
+        profile.is_foreign(row) and profile.has_text_among_numbers(row) and len(row.filled) > 1
+    )
+
+
+def _has_row_names(body: Sequence[Row], named: int) -> bool:
+    """R's write.table starts each row with its name, and gives that column no heading."""
+    if (
+        len(body) < 3
+        or any(len(row.cells) != named + 1 for row in body)
+        or all(row.cells[-1] == "" for row in body)
+    ):
+        return False
+    firsts = [str(row.cells[0]) for row in body]
+    if all(map(str.isdecimal, firsts)):
+        return list(map(int, firsts)) == sorted(set(map(int, firsts)))
+    return len(set(firsts)) == len(firsts) and not any(map(is_numeric, firsts))
+
+
+def _without_header(rows: Sequence[Row]) -> Layout:
+    profile = Profile(rows)
+    titles = list(takewhile(lambda row: len(row.filled) == 1 and profile.is_foreign(row), rows))
+    widths = Counter(len(row.cells) for row in rows[len(titles) :] or rows)
+    names = [str(number + 1) for number in range(widths.most_common(1)[0][0])]
+    return Layout(
+        names,
+        None,
+        [("title", row) for row in titles],
+        titles[-1].number + 1 if titles else 0,
+        profile,
+    )

@@ -1,0 +1,80 @@
+"""Which kind of file this is. Its content decides, since names mislead."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from fourcell.messages import InputError, option, quoted, tr
+from fourcell.sources.files.columnar import ColumnarTable
+from fourcell.sources.files.content import Content, content_of
+from fourcell.sources.reading import Reading
+from fourcell.sources.table import Table
+
+_WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_OTHER_FILES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"SQLite format", b"{\\rtf")
+_ARCHIVES = (b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!")
+_PEEK = 4096
+
+
+@contextmanager
+def reading_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise InputError(
+            tr("Cannot read {path}. {reason}", path=quoted(path), reason=reason)
+        ) from None
+
+
+def open_file(path: Path, asked: Sequence[str], reading: Reading) -> tuple[Table, str]:
+    """The table, and how a report names it. `asked` are the column names that the user gave."""
+    content = content_of(path)
+    name, start = Path(content.name).name, content.head(16)
+    if not start:
+        raise content.refusal(tr("It is empty."))
+    if start.startswith(_WORKBOOKS):
+        from fourcell.sources.files.workbook import open_workbook
+
+        sheet = open_workbook(content, asked, reading)
+        return sheet, f"{name} [{sheet.sheet_name}]"
+    if reading.sheet is not None:
+        raise content.refusal(
+            tr("It is not a workbook, so leave out {sheet}.", sheet=option("sheet"))
+        )
+    if start.startswith(b"PAR1"):
+        return ColumnarTable(content, "parquet"), name
+    if start.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
+        return ColumnarTable(content, "arrow" if start.startswith(b"ARROW1") else "stream"), name
+    if start.startswith(b"PARE\x00") or (start.startswith(b"PARE") and path.suffix == ".parquet"):
+        raise content.refusal(tr("It is encrypted. Save a copy without the password."))
+    if start.startswith(_ARCHIVES):
+        raise content.refusal(
+            tr("It is an archive or a document, not a table. Unpack or export the table first.")
+        )
+    return _open_text(content, asked, reading), name
+
+
+def _open_text(content: Content, asked: Sequence[str], reading: Reading) -> Table:
+    from fourcell.sources.files import delimited, json_tables, text
+
+    not_a_table = content.refusal(
+        tr("It is not a table. Give CSV, TSV, xlsx, xls, ods, Parquet, Arrow or JSON.")
+    )
+    if content.head(16).startswith(_OTHER_FILES):
+        raise not_a_table
+    encoding = reading.encoding or text.encoding_of(content)
+    if encoding is None:
+        raise not_a_table
+    with text.open_text(content, encoding) as file:
+        start = file.read(_PEEK)
+        if len(re.findall("[\x00-\x08\x0e-\x19]", start)) > len(start) // 50 + 1:
+            raise not_a_table
+        if re.match(r"[\s\ufeff]*<(!doctype|html|table|\?xml|meta|head)\b", start, re.IGNORECASE):
+            raise content.refusal(
+                tr("It is a web page or XML. Open it in a spreadsheet and save it as xlsx or CSV.")
+            )
+        if json_tables.looks_like_json(start):
+            return json_tables.open_json(content, start + file.read())
+    return delimited.DelimitedTable(content, encoding, asked, reading)

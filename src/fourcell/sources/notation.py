@@ -1,0 +1,58 @@
+"""How people write numbers. Each pattern reads the same in Python and in Polars."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from fourcell.sources.labels import MISSING, folded
+from fourcell.sources.table import Mark
+
+MISSING_NUMBERS = MISSING | {"none", "-", "--", ".", "?", "\u2014"}
+"""These could be labels, so they are missing only among numbers."""
+
+_CURRENCY = "[$€£¥₩원]"
+TIDYING = (
+    ("[\u2010-\u2013\u2212]", "-"),
+    ("[\u200b\u200e\u200f\ufeff]", ""),
+    ("\u2019", "'"),
+    ("\u221e", "inf"),
+    # Spreadsheets mark a number stored as text in these two ways.
+    (r"""^(?:'|="?)([^"]+)"?$""", "${1}"),
+    (r"^\((.*[0-9].*)\)$", "-${1}"),
+    (rf"^([-+]?) ?{_CURRENCY} ?", "${1}"),
+    (rf"([0-9]) ?{_CURRENCY}$", "${1}"),
+    (r"^([0-9][0-9.,]*)-$", "-${1}"),
+)
+"""Replacements that leave a sign, digits, marks, an exponent and a percent sign."""
+
+
+def pattern(mark: Mark) -> str:
+    """A number with this decimal mark, and perhaps the other between its thousands."""
+    point, other = (r"\.", ",") if mark == "." else (",", r"\.")
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{other} '][0-9]{{3}})+"
+    if mark == ".":
+        grouped += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
+    digits = rf"(?:[0-9]+|{grouped})(?:{point}[0-9]*)?|{point}[0-9]+"
+    return rf"^[-+]?(?:(?:{digits})(?:e[-+]?[0-9]+)? ?%?|inf|infinity)$"
+
+
+_PATTERNS: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(pattern(".")),
+    ",": re.compile(pattern(",")),
+}
+_TIDYING = [(re.compile(old), new.replace("${1}", r"\1")) for old, new in TIDYING]
+
+
+@lru_cache(maxsize=4096)
+def marks_that_fit(text: str) -> frozenset[Mark]:
+    """The decimal marks with which this is a number: none, one or both."""
+    text = folded(text)
+    for old, new in _TIDYING:
+        text = old.sub(new, text)
+    return frozenset(mark for mark, number in _PATTERNS.items() if number.match(text))
+
+
+def mark_shown_by(texts: Iterable[str]) -> Mark | None:
+    """The decimal mark, where some of these numbers allow only one and none the other."""
+    shown = {mark for text in texts if len(fit := marks_that_fit(text)) == 1 for mark in fit}
+    return shown.pop() if len(shown) == 1 else None
