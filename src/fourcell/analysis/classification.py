@@ -100,7 +100,16 @@ def _result(
     found = [finding for _, of_model in judged for finding in of_model]
     found += [*findings.about_classes(positives, negatives), *notes]
     models = tuple(model for model, _ in judged)
-    return Result(task, data, models, tuple(found), request.goal, request.has_costs, trivial)
+    return Result(
+        task,
+        data,
+        models,
+        tuple(found),
+        request.goal,
+        request.has_costs,
+        trivial,
+        grid=request.grid,
+    )
 
 
 def _about_given(name: str, card: Scorecard, trivial: Baselines, goal: Goal) -> list[Finding]:
@@ -112,7 +121,7 @@ def _about_given(name: str, card: Scorecard, trivial: Baselines, goal: Goal) -> 
 
 def _judge_scores(scored: Scored, request: Request, trivial: Baselines) -> Judged:
     name, ranking, goal, grid = scored.name, scored.ranking, request.goal, request.grid
-    model = Model(name, _ranking_measures(ranking), rescaling=scored.rescaling)
+    model = Model(name, _ranking_measures(ranking), rescaling=scored.rescaling, ranking=ranking)
     if request.threshold is not None:
         counts = ranking.at(np.array([request.threshold]))
         card = scorecard(counts, goal, rule_of(ranking), request.threshold_text)

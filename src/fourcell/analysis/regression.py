@@ -39,7 +39,7 @@ def report_regression(dataset: Dataset, baseline: float | None) -> Result:
             for row in errors.largest(LISTED_ERRORS)
             if errors.sizes[row]
         )
-        models.append(Model(name, measures, largest_errors=largest))
+        models.append(Model(name, measures, largest_errors=largest, errors=errors))
         if trivial["rmse"] <= errors.rmse * (1 + TOLERANCE):
             values = {"guess": guess, "rmse": errors.rmse, "trivial_rmse": trivial["rmse"]}
             found.append(Finding("no-better-than-baseline", name, values))

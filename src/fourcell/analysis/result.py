@@ -7,7 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from fourcell.core.cells import Cells
 from fourcell.core.choice import Tie
+from fourcell.core.counts import Floats
 from fourcell.core.goals import Goal
+from fourcell.core.ranking import Ranking
+from fourcell.core.regression import Errors
 from fourcell.core.rescaling import Rescaling
 from fourcell.sources.columns import Task
 from fourcell.sources.table import Place
@@ -66,6 +69,10 @@ class Model:
     candidates: tuple[Scorecard, ...] = ()
     rescaling: Rescaling | None = None
     largest_errors: tuple[RowError, ...] = ()
+    ranking: Ranking | None = field(default=None, repr=False)
+    """For scores: what pages and figures are drawn from."""
+    errors: Errors | None = field(default=None, repr=False)
+    """The same for regression."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +104,9 @@ class Result:
     baseline_guess: float | None = None
     """For regression, the one value that the baseline always predicts."""
     guess_is_mean: bool = False
+    grid: Floats | None = None
+    command: str = ""
+    """How the command line begins that would read the same data. It names no folder."""
 
     @property
     def met(self) -> bool:

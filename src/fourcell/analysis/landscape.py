@@ -1,0 +1,107 @@
+"""A column of scores in a bounded size, for pages and figures. Every count in it is exact."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourcell.analysis.result import Model
+from fourcell.analysis.scorecards import show_threshold, spelled
+from fourcell.core.axis import round_points, span_of_scores
+from fourcell.core.choice import choose
+from fourcell.core.counts import Bools, Counts, Floats
+from fourcell.core.goals import Goal
+from fourcell.core.hull import corners, hull_of, on_hull
+from fourcell.core.metrics import METRICS
+from fourcell.core.ranking import Ranking, candidates
+
+_ROUND_STEPS = 200
+_BINS = 50
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """The first and last bins also hold whatever lies beyond the edges."""
+
+    edges: Floats
+    positives: Floats
+    negatives: Floats
+
+
+@dataclass(frozen=True)
+class Stops:
+    """Thresholds from the laxest to the strictest, each the very number that is shown."""
+
+    counts: Counts
+    shown: list[str]
+    is_candidate: Bools
+    has_every_candidate: bool
+    has_every_corner: bool
+    """Whether the best for any pair of costs is among them."""
+
+
+def histogram_of(ranking: Ranking) -> Histogram:
+    edges = round_points(*span_of_scores(ranking), _BINS)
+    inner = ranking.at(edges[1:-1])
+    below = (inner.tp, inner.fp) if ranking.lower_is_positive else (inner.fn, inner.tn)
+    totals = ranking.positives, ranking.negatives
+    return Histogram(
+        edges, *(np.diff(b, prepend=0, append=all_) for b, all_ in zip(below, totals, strict=True))
+    )
+
+
+def stops_of(
+    model: Model, ranking: Ranking, grid: Floats | None, *, every_score: bool, most: int
+) -> Stops:
+    """Every candidate; or else a round grid, the chosen thresholds and at `most` hull points."""
+    is_complete = every_score if grid is None else len(grid) <= most
+    if is_complete:
+        found, has_corners = candidates(ranking, grid), True
+    else:
+        found, has_corners = _hull(ranking, grid, most)
+    cards = [card for card in (model.decision, *model.candidates) if card]
+    chosen = [card.threshold for card in cards if card.goal and card.threshold is not None]
+    # With no positives the hull is one point, and the best F1 lies off it.
+    if (
+        not ranking.positives
+        and (f1 := choose(ranking, Goal(METRICS["f1"]), grid))
+        and f1.threshold is not None
+    ):
+        chosen.append(f1.threshold)
+    picked = [*found.threshold[~np.isnan(found.threshold)].tolist(), *chosen]
+    stops = {
+        float(text): (text, True)
+        for text in (show_threshold(ranking, t, observed=grid is None) for t in picked)
+    }
+    if grid is None:
+        extra = round_points(*span_of_scores(ranking), _ROUND_STEPS)
+    else:
+        extra = grid[:: -(-len(grid) // _ROUND_STEPS)]
+    for threshold in extra.tolist():
+        stops.setdefault(threshold, (spelled(threshold), grid is not None))
+    if model.decision and model.decision.threshold is not None and not model.decision.goal:
+        stops.setdefault(model.decision.threshold, (spelled(model.decision.threshold), False))
+    order = sorted(stops, reverse=ranking.lower_is_positive)
+    flags = np.array([stops[threshold][1] for threshold in order])
+    return Stops(
+        ranking.at(np.array(order)), [stops[t][0] for t in order], flags, is_complete, has_corners
+    )
+
+
+def _hull(ranking: Ranking, grid: Floats | None, most: int) -> tuple[Counts, bool]:
+    if grid is None:
+        hull = hull_of(ranking)
+    else:
+        hull = candidates(ranking, grid)
+        hull = hull[on_hull(hull)]
+    if len(hull) > most:
+        hull = hull[corners(hull)]
+    return hull[:: -(-len(hull) // most)], len(hull) <= most
+
+
+def scores_by_class(ranking: Ranking) -> tuple[Floats, Floats]:
+    """Every positive's score and every negative's, laxest first."""
+    counts = candidates(ranking)
+    positives, negatives = (
+        np.repeat(counts.threshold[:-1], np.diff(c).astype(np.intp)) for c in (counts.fn, counts.tn)
+    )
+    return positives, negatives
