@@ -12,6 +12,8 @@ from fourcell.sources.table import Column, Extract, Table
 
 Task = Literal["scores", "labels", "regression"]
 
+_MOST_CODES = 20
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -51,9 +53,8 @@ def select(
     truth_at = None if truth is None else find_column(table, truth)
     outputs_at = list(dict.fromkeys(find_column(table, name) for name in outputs))
     if truth_at is not None and outputs_at:
-        return Selection(
-            tasks[0], truth_at, outputs_at, table.read(list(dict.fromkeys([truth_at, *outputs_at])))
-        )
+        extract = table.read(list(dict.fromkeys([truth_at, *outputs_at])))
+        return _with_task(tasks, truth_at, outputs_at, extract)
     if selection := _only_reading(table, tasks, truth_at, outputs_at):
         return selection
     output = " / ".join(
@@ -107,14 +108,42 @@ def _only_reading(
             return None
     truths = truths or rest
     guessed = guessed or [index for index in rest if index not in truths]
+    return _with_task(
+        ["scores"] if "scores" in tasks and guessed[0] in named(SCORE) else tasks,
+        truths[0],
+        guessed,
+        extract,
+    )
+
+
+def _with_task(
+    tasks: Sequence[Task], truth: int, outputs: list[int], extract: Extract
+) -> Selection:
+    """Where the options allow several readings, the values decide."""
+    actual, output = extract.columns[truth], extract.columns[outputs[0]]
     task = tasks[0]
-    if len(tasks) > 1 and guessed[0] not in named(SCORE):
-        actual, output = (_labels_in(extract.columns[index]) for index in (truths[0], guessed[0]))
-        if output and (
-            len(actual | output) <= 2 or output <= actual or not any(map(is_number, output))
-        ):
+    if task != "regression" and "regression" in tasks and _is_measured(actual):
+        task = "regression"
+    elif task == "scores" and "labels" in tasks and (predicted := _labels_in(output)):
+        classes = _labels_in(actual)
+        if len(classes | predicted) <= 2 or not any(map(is_number, predicted)):
             task = "labels"
-    return Selection(task, truths[0], guessed, extract)
+    return Selection(task, truth, outputs, extract)
+
+
+def _is_measured(column: Column) -> bool:
+    """Numbers that vary too much to be the codes of classes."""
+    if len(column) == 0:
+        return False
+    try:
+        labels = as_labels(column, "").shown
+    except InputError:
+        return True
+    numbers = [label for label in labels if marks_that_fit(label)]
+    are_codes = all(map(str.isdecimal, numbers)) and len(numbers) <= min(
+        _MOST_CODES, len(column) / 2
+    )
+    return len(numbers) > 2 and not are_codes
 
 
 def _labels_in(column: Column) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 ILL, WELL = 20, 980
 GRID = "0:100:1"
+FIRST_THRESHOLD = 70
 
 
 def screening_data() -> dict[str, Sequence[float]]:
