@@ -1,0 +1,98 @@
+"""The ROC and precision-recall curves, of every model together."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from fourcell.analysis.result import Baselines
+from fourcell.core.metrics import METRICS
+from fourcell.messages import tr
+from fourcell.views import formats, phrases
+from fourcell.views.figures import style
+from fourcell.views.figures.lettering import shortened, typeset
+from fourcell.views.figures.sheet import Slot
+from fourcell.views.figures.thresholds import Entries
+from fourcell.views.figures.traces import Trace
+
+_SHORT = {"auc": "AUC", "average_precision": "AP"}
+
+
+def roc(traces: Sequence[Trace], slot: Slot) -> None:
+    slot.title(tr("ROC curve"), f"AUC: {tr('chance that a positive outranks a negative')}")
+    axes = _square(slot, "roc", "fpr", "recall")
+    if _says_undefined(axes, traces[0], "auc"):
+        return
+    entries = _curves(axes, traces, "fpr", "recall", "auc", slot)
+    (line,) = axes.plot([0, 1], [0, 1], label="baseline", **style.BASELINE)
+    entries.append((line, f"{tr('Baseline')}: {formats.ratio(0.5)}"))
+    _legend(slot, axes, entries, traces, "recall")
+
+
+def precision_recall(traces: Sequence[Trace], trivial: Baselines, slot: Slot) -> None:
+    # Average precision is the observed rows' alone, so it does not describe a restated curve.
+    prevalence = traces[0].goal.prevalence
+    area = "average_precision" if prevalence is None else None
+    slot.title(tr("Precision-recall curve"), f"AP: {tr('Average precision')}" if area else "")
+    axes = _square(slot, "precision_recall", "recall", "precision")
+    if _says_undefined(axes, traces[0], "average_precision"):
+        return
+    entries = _curves(axes, traces, "recall", "precision", area, slot)
+    share = trivial.everybody.judged.metrics["precision"].value
+    (line,) = axes.plot([0, 1], [share] * 2, label="baseline", **style.BASELINE)
+    entries.append((line, f"{tr('Baseline')}: {formats.ratio(share)}"))
+    _legend(slot, axes, entries, traces, "precision")
+
+
+def _square(slot: Slot, name: str, x: str, y: str) -> Axes:
+    axes = slot.chart(name, tr(METRICS[x].title), tr(METRICS[y].title))
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid()
+    return axes
+
+
+def _says_undefined(axes: Axes, trace: Trace, area: str) -> bool:
+    if reason := trace.model.metrics[area].undefined:
+        axes.grid(False)
+        text = f"{tr('undefined')}:\n{tr(reason)}"
+        axes.text(0.5, 0.5, text, color=style.MUTED, ha="center", va="center", linespacing=1.5)
+    return bool(reason)
+
+
+def _curves(
+    axes: Axes, traces: Sequence[Trace], x: str, y: str, area: str | None, slot: Slot
+) -> Entries:
+    entries: Entries = []
+    for index, trace in enumerate(traces):
+        model, points, look = trace.model, trace.points[::-1], style.line(index)
+        xs, ys = METRICS[x](points), METRICS[y](points)
+        if y == "precision":
+            # Each precision holds over the recall it gained: the steps that average precision sums.
+            ys[0], look["drawstyle"] = ys[1], "steps-pre"
+        (line,) = axes.plot(xs, ys, label=model.name, **look)
+        if model.decision:
+            at = model.decision.judged.metrics
+            axes.plot(at[x].value, at[y].value, label="decision", **style.marker(index))
+        label = shortened(model.name, slot.width - 1.5, style.NOTE_SIZE)
+        entries.append(
+            (
+                line,
+                f"{label}: {_SHORT[area]} {formats.ratio(model.metrics[area].value)}"
+                if area
+                else label,
+            )
+        )
+    return entries
+
+
+def _legend(slot: Slot, axes: Axes, entries: Entries, traces: Sequence[Trace], y: str) -> None:
+    cards = (trace.model.decision for trace in traces)
+    marked = [card for card in cards if card and not card.judged.metrics[y].undefined]
+    if marked and len(traces) == 1:
+        entries.append((Line2D([], [], **style.marker(0)), typeset(phrases.rule_name(marked[0]))))
+    slot.legend(axes, entries)
+    if marked and len(traces) > 1:
+        slot.note(tr("Each marker shows that model's threshold."))

@@ -1,0 +1,100 @@
+"""The positives' scores above the negatives', each in the colours of its two cells."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from fourcell.core.counts import Floats
+from fourcell.messages import tr
+from fourcell.views import formats
+from fourcell.views.figures.sheet import Slot
+from fourcell.views.figures.style import MUTED, NOTE_SIZE, RULE
+from fourcell.views.figures.thresholds import mark_threshold, threshold_position
+from fourcell.views.figures.traces import Trace
+from fourcell.views.palette import CELL_COLOURS
+
+_REACH = 1.3
+"""The peak is 1, and the cells' names stand beyond it."""
+
+
+def distributions(trace: Trace, slot: Slot) -> None:
+    histogram, card, ranking = trace.histogram, trace.model.decision, trace.ranking
+    edges, lower = histogram.edges, ranking.lower_is_positive
+    slot.title(tr("Scores by truth"), tr("Each is scaled to its own peak"))
+    axes = slot.chart("distributions", trace.model.name)
+    axes.set(xlim=trace.span, ylim=(-_REACH, _REACH))
+    axes.spines["left"].set_visible(False)
+    axes.set_yticks([])
+    cut = threshold_position(axes, trace)
+    for sign, title, counts, names in (
+        (1, tr("Truly positive"), histogram.positives, ("tp", "fn")),
+        (-1, tr("Truly negative"), histogram.negatives, ("fp", "tn")),
+    ):
+        axes.annotate(
+            f"{title}\nn = {formats.count(counts.sum())}",
+            (0, 0.5 + sign / 4),
+            (-8, 0),
+            "axes fraction",
+            "offset points",
+            color=MUTED,
+            size=NOTE_SIZE,
+            rotation=90,
+            ha="right",
+            va="center",
+            multialignment="center",
+        )
+        scale = sign / (counts.max() or 1)
+        if card is None or cut is None:
+            axes.stairs(counts * scale, edges, fill=True, color=MUTED if sign > 0 else RULE)
+            continue
+        flagged = _flagged(counts, getattr(card.cells, names[0]), lower)
+        for name, part, on_left in (
+            (names[0], flagged, lower),
+            (names[1], counts - flagged, not lower),
+        ):
+            xs, ys = _bars(edges, counts, part, cut, on_left)
+            axes.fill(xs, ys * scale, color=CELL_COLOURS[name], linewidth=0, label=name)
+            _name_cell(axes, name, sign, on_left)
+    axes.axhline(0, color=RULE, linewidth=0.6, zorder=0.5)
+    if entries := mark_threshold(axes, trace):
+        slot.legend(axes, entries)
+    if min(ranking.ends) < edges[0] or max(ranking.ends) > edges[-1]:
+        slot.note(tr("The end bars also hold the scores beyond them."))
+
+
+def _flagged(counts: Floats, total: float, lower_is_positive: bool) -> Floats:
+    """How many of each bin are flagged, where `total` are flagged in all."""
+    order = slice(None, None, 1 if lower_is_positive else -1)
+    flagged: Floats = np.diff(np.minimum(counts[order].cumsum(), total), prepend=0)
+    return flagged[order]
+
+
+def _bars(
+    edges: Floats, whole: Floats, part: Floats, cut: float, on_left: bool
+) -> tuple[Floats, Floats]:
+    """The outline of one cell's bars, kept to its own side of the threshold and never hidden."""
+    left, right = edges[:-1], edges[1:]
+    heights = np.where((left < cut) & (cut < right), whole, part)
+    least = (right - left) / 3
+    if on_left:
+        right = np.minimum(right, cut)
+        left = np.minimum(left, right - least)
+    else:
+        left = np.maximum(left, cut)
+        right = np.maximum(right, left + least)
+    xs = np.column_stack([left, left, right, right])
+    ys = np.outer(heights, [0, 1, 1, 0])
+    return xs[part > 0].ravel(), ys[part > 0].ravel()
+
+
+def _name_cell(axes: Axes, name: str, sign: int, on_left: bool) -> None:
+    axes.text(
+        0.02 if on_left else 0.98,
+        0.5 + sign * 0.445,
+        name.upper(),
+        transform=axes.transAxes,
+        size=NOTE_SIZE,
+        weight="bold",
+        ha="left" if on_left else "right",
+        va="center",
+        bbox={"boxstyle": "round,pad=0.2", "fc": "white", "ec": CELL_COLOURS[name], "lw": 1.3},
+    )

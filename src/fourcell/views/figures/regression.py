@@ -1,0 +1,92 @@
+"""Numeric predictions against the truth, and their errors beside the baseline's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgb
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from fourcell.analysis.error_landscape import BinnedErrors, bin_errors
+from fourcell.analysis.result import Result
+from fourcell.core.regression import Errors
+from fourcell.messages import tr
+from fourcell.views import formats
+from fourcell.views.figures import style
+from fourcell.views.figures.sheet import Slot
+from fourcell.views.figures.traces import padded
+
+MOST_DOTS = 3000
+_KEY_ROOM = 0.7
+
+
+@dataclass(frozen=True)
+class Fit:
+    name: str
+    truth_name: str
+    colour: str
+    errors: Errors
+    binned: BinnedErrors
+    guess: float
+
+
+def fits_of(result: Result, guess: float) -> list[Fit]:
+    truth = result.data.truth or ""
+    return [
+        Fit(m.name, truth, style.colour(index), m.errors, bin_errors(m.errors, guess), guess)
+        for index, m in enumerate(result.models)
+        if m.errors
+    ]
+
+
+def against_truth(fit: Fit, slot: Slot) -> None:
+    truth, edges = fit.errors.truth, fit.binned.edges
+    is_binned = len(truth) > MOST_DOTS
+    slot.title(tr("Predicted against actual"), fit.name)
+    x_label = f"{tr('Truth')}: {fit.truth_name}"
+    axes = slot.chart("predicted", x_label, tr("Predicted"), spare=_KEY_ROOM * is_binned)
+    span = padded(min(edges[0], fit.guess), max(edges[-1], fit.guess))
+    axes.set(xlim=span, ylim=span)
+    if is_binned:
+        _density(axes, fit, slot)
+    else:
+        size, alpha = (26, 0.8) if len(truth) <= 100 else (9, 0.45)
+        axes.scatter(truth, fit.errors.predicted, size, color=fit.colour, alpha=alpha, linewidths=0)
+    (exact,) = axes.plot(span, span, **style.THRESHOLD)
+    baseline = axes.axhline(fit.guess, label="baseline", **style.BASELINE)
+    slot.legend(axes, [(exact, tr("No error")), (baseline, tr("Baseline"))])
+
+
+def _density(axes: Axes, fit: Fit, slot: Slot) -> None:
+    pairs, edges = fit.binned.pairs, fit.binned.edges
+    pale = 0.85 + 0.15 * np.array(to_rgb(fit.colour))
+    shades = LinearSegmentedColormap.from_list("rows", [tuple(pale), fit.colour])
+    # On a linear scale the lone large errors would vanish.
+    most = max(int(pairs.max()), 10)
+    mesh = axes.pcolormesh(
+        edges, edges, np.ma.masked_equal(pairs.T, 0), cmap=shades, norm=LogNorm(1, most)
+    )
+    left, top, width, height = slot.boxes[axes]
+    key = slot.axes("rows", (left + width + 0.1, top, 0.09, height))
+    ticks = [10**power for power in range(len(str(most)))]
+    bar = axes.figure.colorbar(mesh, cax=key)
+    bar.set_ticks(ticks, labels=[formats.count(tick) for tick in ticks])
+    key.yaxis.set_minor_locator(NullLocator())
+    key.spines["outline"].set_visible(False)
+    key.set_title(tr("Rows"), size=style.NOTE_SIZE, color=style.MUTED, loc="left")
+
+
+def errors(fit: Fit, slot: Slot) -> None:
+    binned = fit.binned
+    slot.title(tr("Errors"), fit.name)
+    axes = slot.chart("errors", tr("Predicted minus truth"), tr("Rows"))
+    own = axes.stairs(binned.errors, binned.error_edges, fill=True, color=fit.colour, alpha=0.7)
+    baseline = axes.stairs(
+        binned.baseline_errors, binned.error_edges, color=style.INK, linewidth=1.1, zorder=2
+    )
+    axes.axvline(0, color=style.RULE, linewidth=0.8, zorder=0.9)
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+    axes.grid(axis="y")
+    entries: list[tuple[Artist, str]] = [(own, fit.name), (baseline, tr("Baseline"))]
+    slot.legend(axes, entries)

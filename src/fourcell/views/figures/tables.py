@@ -1,0 +1,162 @@
+"""Numbers beside their baselines, as ruled tables."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from fourcell.analysis.result import Baselines, Model, Result
+from fourcell.core.metrics import METRICS
+from fourcell.core.regression import ERROR_METRICS
+from fourcell.messages import tr
+from fourcell.views import formats, phrases
+from fourcell.views.document import Paragraph
+from fourcell.views.figures.lettering import shortened, typeset, width_of
+from fourcell.views.figures.sheet import Slot
+from fourcell.views.figures.style import FAINT, INK, MUTED, NOTE_SIZE, TEXT_SIZE
+from fourcell.views.scorecard_tables import cells_legend, side_by_side, why_undefined
+
+_FOR_SCORES = ("accuracy", "precision", "recall", "specificity", "npv", "f1")
+_FOR_LABELS = (*_FOR_SCORES, "mcc", "kappa", "lr_positive", "lr_negative")
+_BODY_HEIGHT = 2.25
+_WIDEST_CELL = 1.5
+_PADDING = 0.16
+
+
+def metrics(result: Result, trivial: Baselines, slot: Slot) -> None:
+    decided = [model for model in result.models if model.decision]
+    cards = [model.decision.judged for model in decided if model.decision]
+    usual = [METRICS[name] for name in (_FOR_SCORES if result.task == "scores" else _FOR_LABELS)]
+    asked = [*result.goal.named_metrics, *([METRICS["cost"]] if result.has_costs else [])]
+    shown = {metric.name: metric for metric in (*usual, *asked)}.values()
+    columns = [*cards, *(rule.judged for rule in trivial)]
+    header = [
+        *_names(result, decided),
+        *(
+            text.split("\n")
+            for text in (tr("Baseline:\nflag nobody"), tr("Baseline:\nflag everybody"))
+        ),
+    ]
+    rows = [
+        [tr(m.title), *(formats.in_unit(card.metrics[m.name].value, m.unit) for card in columns)]
+        for m in shown
+    ]
+    slot.title(tr("Metrics"), tr("Beside the two rules that need no model"))
+    _table(slot, [[], *header], rows, strong=range(1, len(cards) + 1))
+    reasons = ((m.title, card.metrics[m.name].undefined) for m in shown for card in cards)
+    _why_undefined(slot, dict.fromkeys(reasons))
+
+
+def goals(result: Result, model: Model, trivial: Baselines, slot: Slot) -> None:
+    """In place of the cells where nothing is chosen."""
+    title = tr("The best threshold for each goal")
+    detail = tr("No goal was given, so nothing is chosen.")
+    if not model.candidates:
+        title, detail = tr("No threshold qualifies."), ""
+    slot.title(f"{model.name}: {title}" if len(result.models) > 1 else title, detail)
+    lines = [
+        (
+            phrases.goal_name(c.goal),
+            tr("nobody") if c.rule == "nobody" else typeset(phrases.rule_name(c)),
+            c,
+        )
+        for c in model.candidates
+        if c.goal
+    ]
+    grid = side_by_side(tr("Best for") if lines else "", lines, trivial)
+    header = [[text] for text in grid.header]
+    _table(slot, header, grid.rows, strong=[1], words=2, baselines=len(trivial))
+    slot.note(cells_legend().text)
+    if lines:
+        slot.note(tr("Cost 10:1 means that a miss costs ten times as much as a false alarm."))
+
+
+def areas(result: Result, slot: Slot) -> None:
+    titles = {"auc": tr("AUC"), "average_precision": tr("Average precision")}
+    rows = [
+        [model.name, *(formats.in_unit(model.metrics[name].value, "ratio") for name in titles)]
+        for model in result.models
+    ]
+    first = result.models[0].metrics
+    rows.append([tr("Baseline"), *(formats.ratio(first[name].baseline) for name in titles)])
+    slot.title(tr("At any threshold"), tr("As observed") if result.goal.prevalence else "")
+    _table(slot, [[], *([title] for title in titles.values())], rows, strong=[1, 2], baselines=1)
+
+
+def error_metrics(result: Result, slot: Slot) -> None:
+    models, first = result.models, result.models[0].metrics
+    rows = [
+        [
+            tr(metric.title),
+            *(formats.in_unit(model.metrics[name].value, metric.unit) for model in models),
+            formats.in_unit(first[name].baseline, metric.unit),
+        ]
+        for name, metric in ERROR_METRICS.items()
+    ]
+    slot.title(tr("Metrics"), tr("Beside always guessing one value"))
+    header = [[], *_names(result, models), [tr("Baseline")]]
+    _table(slot, header, rows, strong=range(1, len(models) + 1))
+    assert result.baseline_guess is not None
+    guess = formats.amount(result.baseline_guess)
+    slot.note(
+        tr("The baseline always guesses the truth's mean, {guess}.", guess=guess)
+        if result.guess_is_mean
+        else tr("The baseline always guesses {guess}.", guess=guess)
+    )
+    _why_undefined(slot, ((m.title, first[name].undefined) for name, m in ERROR_METRICS.items()))
+
+
+def _names(result: Result, models: Sequence[Model]) -> list[list[str]]:
+    return [[model.name] for model in models] if len(result.models) > 1 else [[tr("Result")]]
+
+
+def _why_undefined(slot: Slot, reasons: Iterable[tuple[str, str | None]]) -> None:
+    for part in why_undefined(reasons):
+        if isinstance(part, Paragraph):
+            slot.note(part.text)
+
+
+def _table(
+    slot: Slot,
+    header: Sequence[Sequence[str]],
+    rows: Sequence[Sequence[str]],
+    *,
+    strong: Sequence[int],
+    words: int = 1,
+    baselines: int = 0,
+) -> None:
+    """A heading is a list of lines. The first columns are `words`, the last rows `baselines`."""
+    header = [[shortened(line, _WIDEST_CELL, NOTE_SIZE) for line in lines] for lines in header]
+    rows = [[shortened(row[0], _WIDEST_CELL, TEXT_SIZE), *row[1:]] for row in rows]
+    widths = [
+        _PADDING
+        + max(
+            *(width_of(line, NOTE_SIZE) for line in lines or [""]),
+            *(width_of(row[column], TEXT_SIZE, bold=column in strong) for row in rows),
+        )
+        for column, lines in enumerate(header)
+    ]
+    scale = min(1, slot.width / sum(widths))
+    spare = (slot.width - scale * sum(widths)) / len(widths)
+    edges = list(accumulate((scale * width + spare for width in widths), initial=slot.left))
+
+    def put(column: int, y: float, text: str, size: float, colour: str, bold: bool = False) -> None:
+        x, side = (edges[column], "left") if column < words else (edges[column + 1], "right")
+        slot.write(x, y, text, size * scale, bold=bold, color=colour, ha=side)
+
+    def rule(colour: str) -> None:
+        slot.paper.plot([edges[0], edges[-1]], [slot.y] * 2, color=colour, linewidth=0.8)
+
+    slot.y += 0.16 * max(map(len, header)) + 0.05
+    for column, lines in enumerate(header):
+        for above, line in enumerate(reversed(lines)):
+            put(column, slot.y - 0.09 - 0.16 * above, line, NOTE_SIZE, MUTED)
+    rule(MUTED)
+    height = min(max(_BODY_HEIGHT / len(rows), 0.225), 0.38)
+    for index, row in enumerate(rows):
+        is_result = index < len(rows) - baselines
+        for column, text in enumerate(row):
+            bold = is_result and column in strong
+            colour = INK if bold or (is_result and (baselines or column < words)) else MUTED
+            put(column, slot.y + height / 2 + 0.05, text, TEXT_SIZE, colour, bold)
+        slot.y += height
+        rule(FAINT)
+    slot.y += 0.1

@@ -1,0 +1,111 @@
+"""Metrics and cost against the threshold. Where one is undefined, its curve has a gap."""
+
+import math
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, PercentFormatter
+
+from fourcell.analysis.result import Baselines, Result
+from fourcell.core.metrics import METRICS, Metric
+from fourcell.messages import tr
+from fourcell.views import formats, phrases
+from fourcell.views.figures import style
+from fourcell.views.figures.lettering import typeset
+from fourcell.views.figures.sheet import Slot
+from fourcell.views.figures.traces import Trace, padded
+
+Entries = list[tuple[Artist, str]]
+
+_USUAL = ("accuracy", "precision", "recall", "f1")
+_MOST_DOTS = 30
+
+
+def unbounded(result: Result) -> list[Metric]:
+    """The metrics asked for that need an axis of their own."""
+    asked = [METRICS["cost"] if result.has_costs else None, result.goal.metric]
+    return list({m.name: m for m in asked if m and math.isinf(m.bounds[1])}.values())
+
+
+def metrics(trace: Trace, trivial: Baselines, slot: Slot) -> None:
+    asked = [metric for metric in trace.goal.named_metrics if metric.bounds[1] == 1]
+    shown = list({m.name: m for m in (*(METRICS[name] for name in _USUAL), *asked)}.values())
+    slot.title(tr("Metrics by threshold"), trace.model.name)
+    axes = slot.chart("metrics", tr("Threshold"))
+    entries = [_curve(axes, trace, metric, index) for index, metric in enumerate(shown)]
+    main = trace.goal.metric if trace.goal.metric in asked else None
+    entries += _baseline(axes, trivial, main or METRICS["accuracy"])
+    axes.set_ylim(min(axes.dataLim.ymin, 0) - 0.03, 1.03)
+    if all(metric.unit == "share" for metric in shown):
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid(axis="y")
+    slot.legend(axes, entries + mark_threshold(axes, trace))
+
+
+def amount(trace: Trace, trivial: Baselines, metric: Metric, slot: Slot) -> None:
+    slot.title(tr("{metric} by threshold", metric=tr(metric.title)), tr(metric.meaning))
+    axes = slot.chart(metric.name, tr("Threshold"))
+    line, title = _curve(axes, trace, metric, -1)
+    if card := trace.model.decision:
+        title += f": {formats.in_unit(card.judged.metrics[metric.name].value, metric.unit)}"
+    entries = [(line, title), *_baseline(axes, trivial, metric)]
+    top = axes.dataLim.ymax if axes.dataLim.ymax > 0 else 1
+    axes.set_ylim(-0.03 * top, 1.03 * top)
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+    axes.grid(axis="y")
+    slot.legend(axes, entries + mark_threshold(axes, trace))
+
+
+def _tick(value: float) -> str:
+    return f"{value:z,.9g}" if abs(value) < 1e8 else f"{value:.3g}"
+
+
+def _curve(axes: Axes, trace: Trace, metric: Metric, index: int) -> tuple[Artist, str]:
+    look = style.line(index) if index >= 0 else {"color": style.colour(index)}
+    if trace.grid is None:
+        # Between two scores, a threshold gives the cells of the stricter one.
+        counts, look["drawstyle"] = trace.along_axis(), "steps-pre"
+        axes.set_xlim(trace.span)
+    else:
+        counts = trace.grid
+        axes.set_xlim(padded(counts.threshold.min(), counts.threshold.max()))
+        if len(counts) <= _MOST_DOTS:
+            look |= {"marker": "o", "markersize": 3.5}
+    values = metric(counts)
+    finite = np.where(np.isinf(values), np.nan, values)
+    (line,) = axes.plot(counts.threshold, finite, label=metric.name, **look)
+    if (card := trace.model.decision) and (x := threshold_position(axes, trace)) is not None:
+        dot = style.marker(index)
+        dot["marker"] = "o"
+        axes.plot(x, card.judged.metrics[metric.name].value, **dot)
+    return line, tr(metric.title)
+
+
+def _baseline(axes: Axes, trivial: Baselines, metric: Metric) -> Entries:
+    """The better of the two trivial rules."""
+    value = trivial.nobody.judged.metrics[metric.name].baseline
+    if not math.isfinite(value):
+        return []
+    (line,) = axes.plot(axes.get_xlim(), [value] * 2, label="baseline", **style.BASELINE)
+    return [(line, tr("{metric} baseline", metric=tr(metric.title)))]
+
+
+def threshold_position(axes: Axes, trace: Trace) -> float | None:
+    """Infinite thresholds stand at an end of the axis, and "flag nobody" at the strict one."""
+    if (card := trace.model.decision) is None:
+        return None
+    beyond = -math.inf if trace.ranking.lower_is_positive else math.inf
+    low, high = axes.get_xlim()
+    inset = (high - low) / 100
+    threshold = beyond if card.threshold is None else card.threshold
+    return threshold if low <= threshold <= high else min(max(threshold, low + inset), high - inset)
+
+
+def mark_threshold(axes: Axes, trace: Trace) -> Entries:
+    card, x = trace.model.decision, threshold_position(axes, trace)
+    if card is None or x is None:
+        return []
+    return [
+        (axes.axvline(x, label="threshold", **style.THRESHOLD), typeset(phrases.rule_name(card)))
+    ]

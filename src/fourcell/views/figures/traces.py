@@ -1,0 +1,81 @@
+"""The exact points that a model's curves pass through, in a bounded number."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourcell.analysis.landscape import Histogram, histogram_of
+from fourcell.analysis.result import Model, Result
+from fourcell.core.counts import Counts, Floats
+from fourcell.core.goals import Goal
+from fourcell.core.ranking import Ranking, candidates, flag_nobody
+
+MOST_UNTHINNED = 4000
+_STEPS = 400
+_STEPS_OF_LOG = 100
+_FAR = 1e300
+
+
+@dataclass(frozen=True)
+class Trace:
+    model: Model
+    ranking: Ranking
+    goal: Goal
+    histogram: Histogram
+    span: tuple[float, float]
+    """Of the score's axis."""
+    points: Counts
+    """From the laxest score to "flag nobody", as the goal judges them."""
+    grid: Counts | None
+    """The same for the grid's points."""
+
+    def along_axis(self) -> Counts:
+        """The points within the span, between its two ends."""
+        low, high = self.span
+        scores = self.points.threshold
+        lax, strict = (high, low) if self.ranking.lower_is_positive else (low, high)
+        thresholds = np.array([lax, *scores[(low < scores) & (scores < high)], strict])
+        return self.goal.judged(self.ranking.at(thresholds))
+
+
+def trace_of(result: Result, model: Model) -> Trace:
+    ranking, goal = model.ranking, result.goal
+    assert ranking is not None
+    histogram = histogram_of(ranking)
+    ends = [float(histogram.edges[0]), float(histogram.edges[-1])]
+    if len(histogram.positives) == 1:  # Constant scores would fill the axis with their one bar.
+        room = 10 * (ends[1] - ends[0])
+        ends = [ends[0] - room, ends[1] + room]
+    if model.decision and (threshold := model.decision.threshold) is not None:
+        ends += [threshold] if abs(threshold) <= _FAR else []
+    span = padded(min(ends), max(ends))
+    # Thinning each block as it comes keeps the cells of every score from being held at once.
+    blocks = ranking.map_full_blocks(lambda block: _thinned(block.counts, goal, span))
+    scores = _thinned(Counts.joined(blocks), goal, span)
+    points = goal.judged(Counts.joined([scores, flag_nobody(ranking)]))
+    grid = None
+    if result.grid is not None and len(finite := result.grid[np.abs(result.grid) <= _FAR]):
+        on_grid = candidates(ranking, finite)
+        grid = goal.judged(_thinned(on_grid, goal, padded(finite[0], finite[-1])))
+    return Trace(model, ranking, goal, histogram, span, points, grid)
+
+
+def padded(low: float, high: float) -> tuple[float, float]:
+    room = 0.03 * (high - low or abs(low) or 1)
+    return low - room, high + room
+
+
+def _thinned(counts: Counts, goal: Goal, span: tuple[float, float]) -> Counts:
+    """Keep both sides of every move of about a pixel, so that ties and gaps keep their corners."""
+    if len(counts) <= MOST_UNTHINNED:
+        return counts
+    low, high = span
+    positions: list[Floats] = [
+        counts.tp * (_STEPS / (counts.positives[0] or 1)),
+        counts.fp * (_STEPS / (counts.negatives[0] or 1)),
+        (np.clip(counts.threshold, low, high) - low) / (high - low) * _STEPS,
+        # Precision moves by at most the relative change in the number flagged.
+        np.log(np.maximum(goal.judged(counts).flagged, 1e-9)) * _STEPS_OF_LOG,
+    ]
+    moves = np.logical_or.reduce([np.diff(np.floor(position)) != 0 for position in positions])
+    return counts[np.append(moves, True) | np.append(True, moves)]
