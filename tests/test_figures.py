@@ -185,7 +185,7 @@ def test_korean_and_odd_names_stay_text_in_a_later_savefig(lang, caplog):
 
 
 @pytest.mark.parametrize("suffix", figures.SUFFIXES)
-def test_files_are_the_same_whatever_the_date_and_the_users_settings(suffix, monkeypatch):
+def test_files_are_the_same_whatever_the_date_and_the_users_settings(suffix, monkeypatch, caplog):
     result = fc.regression(truth=[1, 2, 4], predicted=[1, 3, 3])._result
     with speaking("ko"):
         first = figures.figure_bytes(result, suffix)
@@ -194,6 +194,7 @@ def test_files_are_the_same_whatever_the_date_and_the_users_settings(suffix, mon
             before = matplotlib.rcParams.copy()
             assert figures.figure_bytes(result, suffix) == first
             assert matplotlib.rcParams.copy() == before
+    assert not caplog.records
     if suffix == ".pdf":
         assert b"/FontFile2" in first
         assert b"/Type3" not in first

@@ -1,5 +1,6 @@
 """Fonts for any text: Matplotlib's own, then a Korean one, then whatever the system has."""
 
+import logging
 import unicodedata
 from dataclasses import replace
 from functools import cache
@@ -22,6 +23,10 @@ def base_families() -> tuple[str, ...]:
     folder = Path(str(spec.origin)).with_name("fonts")
     for name, weight in (("NanumGothic.ttf", 400), ("NanumGothicBold.ttf", 700)):
         _register(FontEntry(str(folder / name), size="scalable"), _KOREAN, weight)
+    # The font holds its makers' hinting sources, and each PDF would warn of leaving them out.
+    logging.getLogger("fontTools.subset").addFilter(
+        lambda record: not record.getMessage().startswith("TSI")
+    )
     return _LATIN, _KOREAN
 
 
