@@ -25,6 +25,8 @@ def _in_an_empty_folder_in_english(monkeypatch, tmp_path):
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("webbrowser.open", lambda address: False)
 
 
 @pytest.fixture

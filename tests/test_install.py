@@ -34,7 +34,7 @@ def repository(tmp_path):
 
 @pytest.mark.install
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_package_reports(repository, route):
+def test_an_installed_package_reports(repository, route, open_page):
     uv = find_uv_bin()
     if route == "wheel":
         call(uv, "build", "--out-dir", "dist", repository)
@@ -47,4 +47,6 @@ def test_an_installed_package_reports(repository, route):
     Path("in.csv").write_text("y,s\n1,0.9\n0,0.2\n")
     fourcell = shutil.which("fourcell", path="new/bin") or "new/Scripts/fourcell"
     assert "정밀도" in call(fourcell, "report", "in.csv", "--truth=y", "--score=s", "--lang=ko")
+    call(fourcell, "report", "in.csv", "--html=board.html", "--lang=ko")
+    assert "F1 최고" in open_page("board.html").inner_text("body")
     assert list(Path("new").rglob("fourcell/py.typed"))

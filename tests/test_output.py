@@ -67,12 +67,13 @@ def test_the_locale_picks_the_language(monkeypatch, setting, expected):
     assert language() == expected
 
 
-def test_every_message_has_a_korean_form_with_the_same_fields():
+@pytest.mark.parametrize("name", catalogue.CATALOGUES)
+def test_every_message_has_a_korean_form_with_the_same_fields(name):
     def fields(text):
         return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
 
-    korean = catalogue.korean_messages()
-    english = [message for message in catalogue.source_messages() if message.id]
+    korean = catalogue.korean_messages(name)
+    english = [message for message in catalogue.source_messages(name) if message.id]
     assert len(korean) == len(english)
     for message in english:
         source, text = message.id, korean[message.id].string

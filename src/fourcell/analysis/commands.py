@@ -1,6 +1,10 @@
 """Each kind of analysis from start to end, shared by the commands and the Python calls."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from itertools import starmap
+from pathlib import Path
 from typing import Any
 
 from fourcell.analysis import values
@@ -10,16 +14,19 @@ from fourcell.analysis.request import given, request_of
 from fourcell.analysis.result import Result
 from fourcell.analysis.scored import Scored, count_scores
 from fourcell.core.cells import Cells
-from fourcell.messages import InputError, option, quoted, tr
+from fourcell.messages import InputError, option, quoted, speaking, tr
+from fourcell.messages.catalogue import shell_word
 from fourcell.sources import screening
 from fourcell.sources.columns import Task
 from fourcell.sources.dataset import MAX_REGRESSION_VALUE, Dataset
-from fourcell.sources.loading import load
+from fourcell.sources.loading import load, path_of
 from fourcell.sources.reading import Reading
 
 Options = Mapping[str, Any]
 
 _NEED_SCORES = ("score", "threshold", "best", "grid", "thresholds", "lower_is_positive", "rescale")
+_NEED_CLASSES = ("positive", "one_vs_rest", "cost_fn", "cost_fp", "require", "prevalence")
+_AFFECT_READING = (*(field.name for field in fields(Reading)), "lower_is_positive", "rescale")
 
 
 def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Dataset:
@@ -52,46 +59,79 @@ def count_each(dataset: Dataset, options: Options) -> list[Scored]:
     ]
 
 
-def run_report(data: Any, options: Options) -> Result:
-    request = request_of(options)
+def _report_tasks(options: Options) -> list[Task]:
     for_scores = given(options, *_NEED_SCORES)
-    if given(options, "predicted"):
-        if for_scores:
-            raise InputError(
-                tr(
-                    "{predicted} gives finished labels, but {other} is for scores. Keep one of "
-                    "them.",
-                    predicted=option("predicted"),
-                    other=option(for_scores[0]),
-                )
+    if not given(options, "predicted"):
+        return ["scores"] if for_scores else ["scores", "labels"]
+    if for_scores:
+        raise InputError(
+            tr(
+                "{predicted} gives finished labels, but {other} is for scores. Keep one of them.",
+                predicted=option("predicted"),
+                other=option(for_scores[0]),
             )
-        dataset = read(data, ["labels"], options["predicted"], options)
-    else:
-        dataset = read(
-            data, ["scores"] if for_scores else ["scores", "labels"], options.get("score"), options
         )
+    return ["labels"]
+
+
+def run_report(data: Any, options: Options) -> Result:
+    return _run(data, _report_tasks(options), options)
+
+
+def run_regression(data: Any, options: Options) -> Result:
+    return _run(data, ["regression"], options)
+
+
+def run_any(data: Any, options: Options) -> Result:
+    """A report or a regression, as the options say or else as the values look."""
+    for_numbers = given(options, "regression", "baseline")
+    for_classes = given(options, *_NEED_SCORES, *_NEED_CLASSES)
+    if for_numbers and for_classes:
+        raise values.contradiction(for_numbers[0], for_classes[0])
+    if for_numbers:
+        return run_regression(data, options)
+    return _run(data, _report_tasks(options) + ([] if for_classes else ["regression"]), options)
+
+
+def _run(data: Any, tasks: Sequence[Task], options: Options) -> Result:
+    request = request_of(options)
+    typed, most = options.get("baseline"), MAX_REGRESSION_VALUE
+    baseline = None if typed is None else values.number_within(typed, "baseline", -most, most)
+    dataset = read(
+        data, tasks, options.get("score" if tasks[0] == "scores" else "predicted"), options
+    )
+    if dataset.task == "regression":
+        return report_regression(dataset, baseline)
     if dataset.task == "labels":
-        return report_labels(dataset, request)
-    return report_scores(dataset, count_each(dataset, options), request)
+        result = report_labels(dataset, request)
+    else:
+        result = report_scores(dataset, count_each(dataset, options), request)
+    return replace(result, command=_command_for(path_of(data), dataset, options))
+
+
+def _command_for(path: Path | None, dataset: Dataset, options: Options) -> str:
+    name = "FILE" if path is None or str(path) == "-" else re.sub("^-", "./-", path.name)
+    kept = {name: options[name] for name in given(options, *_AFFECT_READING)}
+    kept = {
+        "truth": dataset.truth_name,
+        **kept,
+        **({"positive": dataset.positive} if "positive" in kept else {}),
+    }
+    with speaking(in_shell=True):
+        return " ".join(["fourcell report", shell_word(name), *starmap(option, kept.items())])
 
 
 def run_demo(options: Options) -> Result:
     full = {**options, "truth": "patient", "score": "score"}
     if not given(options, "threshold", "grid", "thresholds"):
         full["grid"] = screening.GRID
-    return run_report(screening.screening_data(), full)
+    result = run_report(screening.screening_data(), full)
+    return replace(result, command="fourcell demo", board_start=screening.FIRST_THRESHOLD)
 
 
 def run_cells(counts: Sequence[object], options: Options) -> Result:
     cells = Cells(*map(values.whole_number, counts, Cells._fields))
     if not any(cells):
         raise InputError(tr("All four cells are 0. At least one must count a case."))
-    return report_cells(cells, request_of(options))
-
-
-def run_regression(data: Any, options: Options) -> Result:
-    typed, most = options.get("baseline"), MAX_REGRESSION_VALUE
-    baseline = None if typed is None else values.number_within(typed, "baseline", -most, most)
-    return report_regression(
-        read(data, ["regression"], options.get("predicted"), options), baseline
-    )
+    command = "fourcell cells --tp {} --fp {} --fn {} --tn {}".format(*cells)
+    return replace(report_cells(cells, request_of(options)), command=command)

@@ -1,5 +1,6 @@
 """Every option, declared once: a keyword of the Python calls and a flag of the commands."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +10,7 @@ from fourcell.messages import InputError, later, listed, nearest, quoted, tr
 
 Number: TypeAlias = float | str | None
 """A number, or its text as typed on a command line."""
+FilePath: TypeAlias = str | os.PathLike[str] | None
 Columns: TypeAlias = Any
 """A column's name where a table is given; otherwise an array, or a dict of arrays by name."""
 
@@ -104,11 +106,26 @@ class GoalOptions(ChoiceOptions, total=False):
     ]
 
 
-class DemoOptions(GoalOptions, LanguageOption, total=False):
+class OutputOptions(TypedDict, total=False):
+    html: Annotated[
+        FilePath,
+        Option(later("Write the board to this page. It holds no rows, so it can be sent."), "FILE"),
+    ]
+    include_rows: Annotated[
+        bool, Option(later("Let that page hold individual values, to show them as dots."))
+    ]
+    plot: Annotated[
+        FilePath, Option(later("Draw the figures to this .png, .svg or .pdf file."), "FILE")
+    ]
+
+
+class DemoOptions(GoalOptions, OutputOptions, LanguageOption, total=False):
     pass
 
 
-class ReportOptions(ScoreOptions, PredictedOption, GoalOptions, FileOptions, total=False):
+class ReportOptions(
+    ScoreOptions, PredictedOption, GoalOptions, FileOptions, OutputOptions, total=False
+):
     pass
 
 
@@ -116,14 +133,18 @@ class SweepOptions(ScoreOptions, TableOfThresholdsOptions, FileOptions, total=Fa
     pass
 
 
-class CellsOptions(CostOptions, RequireOption, LanguageOption, total=False):
+class CellsOptions(CostOptions, RequireOption, OutputOptions, LanguageOption, total=False):
     pass
 
 
-class RegressionOptions(TableOptions, PredictedOption, FileOptions, total=False):
+class RegressionOptions(TableOptions, PredictedOption, FileOptions, OutputOptions, total=False):
     baseline: Annotated[
         Number, Option(later("Compare with always guessing this, not the mean."), "VALUE")
     ]
+
+
+class BoardOptions(ReportOptions, RegressionOptions, total=False):
+    pass
 
 
 @cache

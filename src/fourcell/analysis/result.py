@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from fourcell.core.cells import Cells
@@ -107,8 +107,15 @@ class Result:
     grid: Floats | None = None
     command: str = ""
     """How the command line begins that would read the same data. It names no folder."""
+    board_start: float | None = None
+    """Where a board's line begins when no threshold was chosen."""
 
     @property
     def met(self) -> bool:
         """False where a requirement fails or no threshold qualifies."""
         return not any(f.code in ("requirement-not-met", "goal-undefined") for f in self.findings)
+
+    def without_rows(self) -> "Result":
+        """Without the values of single rows: the largest errors, and the ends of a rescaling."""
+        models = (replace(model, largest_errors=(), rescaling=None) for model in self.models)
+        return replace(self, models=tuple(models))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from fourcell.analysis import commands
 from fourcell.analysis.options import (
@@ -14,27 +14,33 @@ from fourcell.analysis.options import (
     refuse_unknown,
 )
 from fourcell.analysis.result import Result, Scorecard
+from fourcell.api.outputs import analyse_and_save
 from fourcell.messages import language, speaking
 from fourcell.sources.loading import path_of
-from fourcell.views.json import dumps, report_json
+from fourcell.views import figures
+from fourcell.views.files import SUFFIXES, save_result
+from fourcell.views.json import report_json
 from fourcell.views.markdown import as_markdown
 from fourcell.views.report import report_parts
-from fourcell.views.saving import Identity, check_output, identity_of, writing
+from fourcell.views.saving import Identity, check_output, identity_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Report:
     """A finished report: print it, read it with `to_dict`, or `save` it."""
 
-    def __init__(self, result: Result, source: Identity | None = None) -> None:
+    def __init__(self, result: Result, source: Identity | None, with_rows: bool) -> None:
         self._result, self._source, self._lang = result, source, language()
+        self._with_rows = with_rows
 
     def __str__(self) -> str:
-        from fourcell.views.terminal import as_text
+        return self._as_text(self._result)
 
-        with speaking(self._lang):
-            return as_text(report_parts(self._result))
-
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        # A notebook stores this text beside the board, so it keeps the same silence about rows.
+        return self._as_text(self._result if self._with_rows else self._result.without_rows())
 
     @property
     def decision(self) -> Scorecard | None:
@@ -55,18 +61,33 @@ class Report:
         with speaking(self._lang):
             return as_markdown(report_parts(self._result))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the report in the format that the name ends in: .json, .md or .txt."""
-        formats: dict[str, Callable[[], str]] = {
-            ".json": lambda: dumps(self.to_dict()) + "\n",
-            ".md": self.to_markdown,
-            ".txt": lambda: f"{self}\n",
-        }
+    def plot(self) -> "Figure":
+        """The Matplotlib figure that `--plot` draws."""
+        with speaking(self._lang):
+            return figures.draw(self._result)
+
+    def save(self, path: str | os.PathLike[str], *, include_rows: bool | None = None) -> None:
+        """Write it in the format that the name ends in: html, png, svg, pdf, json, md or txt."""
         target = Path(path).expanduser()
         with speaking(self._lang):
-            check_output(target, list(formats), self._source)
-            with writing(target) as file:
-                file.write(formats[target.suffix.lower()]().encode())
+            check_output(target, SUFFIXES, self._source)
+            save_result(
+                self._result,
+                target,
+                with_rows=self._with_rows if include_rows is None else include_rows,
+            )
+
+    def _repr_html_(self) -> str:
+        from fourcell.views.page.board import board_html
+
+        with speaking(self._lang):
+            return board_html(self._result, with_rows=self._with_rows, whole_page=False)
+
+    def _as_text(self, result: Result) -> str:
+        from fourcell.views.terminal import as_text
+
+        with speaking(self._lang):
+            return as_text(report_parts(result))
 
 
 def _run(
@@ -74,7 +95,10 @@ def _run(
 ) -> Report:
     with speaking(options.get("lang")):
         refuse_unknown(options, group)
-        return Report(analyse(), identity_of(path_of(data)))
+        source = identity_of(path_of(data))
+        return Report(
+            analyse_and_save(analyse, options, source), source, bool(options.get("include_rows"))
+        )
 
 
 def report(data: Any = None, **options: Unpack[ReportOptions]) -> Report:

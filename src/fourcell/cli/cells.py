@@ -25,5 +25,5 @@ COMMAND = Command(
     run,
     CellsOptions,
     COUNTS | FORMATS,
-    takes_file=False,
+    file="",
 )

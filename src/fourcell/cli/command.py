@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -22,7 +22,7 @@ class Command:
     """Takes the options that were given, and returns the exit status."""
     shared: type
     own: Mapping[str, Option] = field(default_factory=dict)
-    takes_file: bool = True
+    file: Literal["FILE", "[FILE]", ""] = "FILE"
 
     @property
     def options(self) -> dict[str, Option]:

@@ -31,5 +31,5 @@ COMMAND = Command(
     run,
     DemoOptions,
     FORMATS,
-    takes_file=False,
+    file="",
 )

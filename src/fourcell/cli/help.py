@@ -31,7 +31,7 @@ def help_for(command: Command) -> str:
         [
             tr(
                 "Usage: {usage}",
-                usage=f"fourcell {command.name}{' FILE' * command.takes_file} [OPTIONS]",
+                usage=" ".join(f"fourcell {command.name} {command.file} [OPTIONS]".split()),
             ),
             "",
             tr(command.summary),

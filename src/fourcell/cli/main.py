@@ -9,14 +9,15 @@ from itertools import pairwise
 import click
 
 from fourcell import __version__
-from fourcell.cli import cells, demo, regression, report, sweep
+from fourcell.cli import board, cells, demo, regression, report, sweep
 from fourcell.cli.command import Command
 from fourcell.cli.help import help_for, overview
 from fourcell.messages import LANGUAGES, InputError, language, listed, nearest, quoted, speaking, tr
 from fourcell.views.terminal import WIDTH, wrapped
 
 COMMANDS = {
-    module.COMMAND.name: module.COMMAND for module in (demo, report, sweep, cells, regression)
+    module.COMMAND.name: module.COMMAND
+    for module in (demo, report, board, sweep, cells, regression)
 }
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -107,19 +108,15 @@ def _run(command: Command, words: list[str]) -> int:
         print(help_for(command))
         return 0
     options, loose = command.given(parsed), parsed["words"]
-    if extra := loose[command.takes_file :]:
+    if extra := loose[bool(command.file) :]:
         problem = tr(
             "Unexpected {words}. Put quotes round a value that has spaces.", words=listed(extra)
         )
         raise InputError(f"{problem} {see_help}")
-    if command.takes_file:
-        if not loose:
-            raise InputError(
-                tr(
-                    "Name a file, as in: {command}",
-                    command=f"fourcell {command.name} {command.example}",
-                )
-            )
+    if loose:
         options["file"] = loose[0]
+    elif command.file == "FILE":
+        example = f"fourcell {command.name} {command.example}"
+        raise InputError(tr("Name a file, as in: {command}", command=example))
     with speaking(None if options.get("lang") in LANGUAGES else options.get("lang")):
         return command.run(options)

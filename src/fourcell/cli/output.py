@@ -7,12 +7,15 @@ from fourcell.analysis.options import Option
 from fourcell.analysis.request import given
 from fourcell.analysis.result import Result
 from fourcell.analysis.values import contradiction
+from fourcell.api.outputs import analyse_and_save
 from fourcell.cli.command import Options
-from fourcell.messages import later
+from fourcell.messages import InputError, later, option, tr
+from fourcell.sources.loading import path_of
 from fourcell.views.document import Part
 from fourcell.views.json import dumps, report_json
 from fourcell.views.markdown import as_markdown
 from fourcell.views.report import report_parts
+from fourcell.views.saving import Identity, identity_of
 from fourcell.views.terminal import print_document
 
 FORMATS = {
@@ -24,6 +27,10 @@ FORMATS = {
 def refuse_two_formats(options: Options) -> None:
     if len(asked := given(options, *FORMATS)) > 1:
         raise contradiction(*asked)
+
+
+def source_of(options: Options) -> Identity | None:
+    return identity_of(path_of(options.get("file")))
 
 
 def stdout_is_utf8() -> bool:
@@ -43,7 +50,15 @@ def print_report(
     layout: Callable[[Result], Sequence[Part]] = report_parts,
 ) -> int:
     refuse_two_formats(options)
-    result = analyse()
+    if options.get("include_rows") and "html" not in options:
+        raise InputError(
+            tr(
+                "{rows} applies to the page of {html}. Add that too.",
+                rows=option("include_rows"),
+                html=option("html"),
+            )
+        )
+    result = analyse_and_save(analyse, options, source_of(options))
     if options.get("json"):
         print(dumps(report_json(result), ascii_only=not stdout_is_utf8()))
     else:

@@ -6,13 +6,12 @@ from fourcell.analysis.options import Option, SweepOptions
 from fourcell.analysis.request import request_of
 from fourcell.analysis.thresholds import about_table, tabulate
 from fourcell.cli.command import Command, Options
-from fourcell.cli.output import FORMATS, print_parts, refuse_two_formats, stdout_is_utf8
+from fourcell.cli.output import FORMATS, print_parts, refuse_two_formats, source_of, stdout_is_utf8
 from fourcell.messages import InputError, later, option, quoted, tr, trn
-from fourcell.sources.loading import path_of
 from fourcell.views import threshold_table
 from fourcell.views.document import Paragraph
 from fourcell.views.findings import findings_section
-from fourcell.views.saving import check_output, identity_of, writing
+from fourcell.views.saving import check_output, writing
 
 
 def run(options: Options) -> int:
@@ -23,7 +22,7 @@ def run(options: Options) -> int:
         )
     output = Path(options["output"]).expanduser() if "output" in options else None
     if output:
-        check_output(output, [".csv"], identity_of(path_of(options["file"])))
+        check_output(output, [".csv"], source_of(options))
     request = request_of(options)
     dataset = read(options["file"], ["scores"], options.get("score"), options)
     table = tabulate(count_each(dataset, options)[0], request)

@@ -22,14 +22,14 @@ def on_hull(counts: Counts) -> Indices:
     distinct = kept[is_new]
     survives = np.zeros(len(distinct), np.bool_)
     survives[_upper_edge(fn[distinct], tn[distinct])] = True
-    return kept[survives[is_new.cumsum() - 1]]
+    return kept.compress(survives[is_new.cumsum() - 1])
 
 
 def corners(hull: Counts) -> Indices:
     """Without the points that lie along a straight edge, or repeat another."""
     distinct = np.flatnonzero(np.diff(hull.fn, prepend=-1) + np.diff(hull.tn, prepend=-1) > 0)
     bends = _turns(hull.fn[distinct], hull.tn[distinct]) != 0
-    return distinct[np.concatenate([[True], bends, [True]])[: len(distinct)]]
+    return distinct.compress(np.concatenate([[True], bends, [True]])[: len(distinct)])
 
 
 def _turns(x: Floats, y: Floats) -> Floats:

@@ -8,24 +8,25 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fourcell.core.counts import Bools, Counts, Floats
+from fourcell.core.counts import Counts, Floats
 from fourcell.messages import InputError, later, listed, nearest, quoted, tr
 
 
 class Gap(NamedTuple):
-    """A state of the cells in which a metric has no value, and the reason to give."""
+    """A sum of cells whose being 0 leaves a metric with no value, and the reason to give."""
 
-    holds: Callable[[Counts], Bools]
+    empty: str
+    size: Callable[[Counts], Floats]
     reason: str
 
 
-NO_ROWS = Gap(lambda c: c.rows == 0, later("there are no rows"))
-NO_POSITIVES = Gap(lambda c: c.positives == 0, later("no row is truly positive"))
-NO_NEGATIVES = Gap(lambda c: c.negatives == 0, later("no row is truly negative"))
-NONE_FLAGGED = Gap(lambda c: c.flagged == 0, later("nobody is flagged"))
-ALL_FLAGGED = Gap(lambda c: c.cleared == 0, later("everybody is flagged"))
-ONLY_TN = Gap(lambda c: c.tp + c.fp + c.fn == 0, later("every row is a true negative"))
-ONLY_TP = Gap(lambda c: c.tn + c.fp + c.fn == 0, later("every row is a true positive"))
+NO_ROWS = Gap("rows", lambda c: c.rows, later("there are no rows"))
+NO_POSITIVES = Gap("positives", lambda c: c.positives, later("no row is truly positive"))
+NO_NEGATIVES = Gap("negatives", lambda c: c.negatives, later("no row is truly negative"))
+NONE_FLAGGED = Gap("flagged", lambda c: c.flagged, later("nobody is flagged"))
+ALL_FLAGGED = Gap("cleared", lambda c: c.cleared, later("everybody is flagged"))
+ONLY_TN = Gap("all but tn", lambda c: c.flagged + c.fn, later("every row is a true negative"))
+ONLY_TP = Gap("all but tp", lambda c: c.cleared + c.fp, later("every row is a true positive"))
 ONE_CLASS = (NO_POSITIVES, NO_NEGATIVES)
 
 
@@ -55,7 +56,7 @@ class Metric:
         return self.direction != 0 and self.unit != "count"
 
     def why_undefined(self, rule: Counts) -> str | None:
-        return next((gap.reason for gap in self.gaps if gap.holds(rule)[0]), None)
+        return next((gap.reason for gap in self.gaps if gap.size(rule)[0] == 0), None)
 
 
 def f_score(beta: float) -> Metric:

@@ -81,8 +81,12 @@ def option(name: str, value: str | float | None = None) -> str:
     flag = "--" + name.replace("_", "-")
     if value is None or value is True:
         return flag
-    text = printable(str(value))
+    return f"{flag} {shell_word(str(value))}"
+
+
+def shell_word(text: str) -> str:
+    text = printable(text)
     # Double quotes work in Windows' cmd too; single quotes stop a POSIX shell from expanding.
     if re.search(r"""[$`!"\\]""", text):
-        return "{} '{}'".format(flag, text.replace("'", "'\\''"))
-    return f"{flag} {text}" if re.fullmatch(r"[\w.,:%/+-]+", text) else f'{flag} "{text}"'
+        return "'{}'".format(text.replace("'", "'\\''"))
+    return text if re.fullmatch(r"[\w.,:%/+-]+", text) else f'"{text}"'

@@ -100,6 +100,11 @@ def _asked_metrics(result: Result) -> list[Metric]:
     return [*result.goal.named_metrics, *([METRICS["cost"]] if result.has_costs else [])]
 
 
+def shown_metrics(result: Result) -> list[Metric]:
+    usual = [METRICS[name] for name in (_FOR_SCORES if result.task == "scores" else _FOR_LABELS)]
+    return list({metric.name: metric for metric in (*usual, *_asked_metrics(result))}.values())
+
+
 def _terms(result: Result, card: Scorecard) -> list[Part]:
     sentences = [phrases.goal_sentence(card.goal)] if card.goal else []
     if not card.goal and result.goal.requirements and result.met:
@@ -112,8 +117,7 @@ def _terms(result: Result, card: Scorecard) -> list[Part]:
 
 
 def _decision(result: Result, model: Model, card: Scorecard, trivial: Baselines) -> list[Part]:
-    usual = [METRICS[name] for name in (_FOR_SCORES if result.task == "scores" else _FOR_LABELS)]
-    metrics = list({metric.name: metric for metric in (*usual, *_asked_metrics(result))}.values())
+    metrics = shown_metrics(result)
     parts: list[Part] = []
     if card.rule == "nobody":
         parts.append(Paragraph(phrases.rule_name(card), "heading"))

@@ -9,10 +9,17 @@ from fourcell.views.findings import findings_section
 from fourcell.views.scorecard_tables import why_undefined
 
 
+def baseline_sentence(result: Result, guess: float) -> str:
+    if result.guess_is_mean:
+        return tr(
+            "The baseline always guesses the truth's mean, {guess}.", guess=formats.amount(guess)
+        )
+    return tr("The baseline always guesses {guess}.", guess=formats.amount(guess))
+
+
 def regression_parts(result: Result, guess: float) -> list[Part]:
     models, first = result.models, result.models[0].metrics
     names = [model.name for model in models]
-    shown = formats.amount(guess)
     parts: list[Part] = [
         Paragraph(phrases.data_sentence(result.data), "heading"),
         Paragraph(
@@ -31,13 +38,7 @@ def regression_parts(result: Result, guess: float) -> list[Part]:
             ],
             "l" + "r" * len(models) + "rn",
         ),
-        Paragraph(
-            tr("The baseline always guesses the truth's mean, {guess}.", guess=shown)
-            if result.guess_is_mean
-            else tr("The baseline always guesses {guess}.", guess=shown),
-            "note",
-            attached=True,
-        ),
+        Paragraph(baseline_sentence(result, guess), "note", attached=True),
         *why_undefined(
             (metric.title, first[name].undefined) for name, metric in ERROR_METRICS.items()
         ),

@@ -1,0 +1,31 @@
+"""The files that options ask for: checked before the work, and written after it."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from fourcell.analysis.result import Result
+from fourcell.views import figures
+from fourcell.views.files import PAGE_SUFFIXES, save_result
+from fourcell.views.saving import Identity, check_output
+
+_FILE_OPTIONS = {"html": PAGE_SUFFIXES, "plot": figures.SUFFIXES}
+
+
+def analyse_and_save(
+    analyse: Callable[[], Result], options: Mapping[str, Any], source: Identity | None
+) -> Result:
+    paths = {
+        name: Path(options[name]).expanduser()
+        for name in _FILE_OPTIONS
+        if options.get(name) is not None
+    }
+    for name, path in paths.items():
+        check_output(path, _FILE_OPTIONS[name], source)
+    if "plot" in paths:
+        figures.require_matplotlib()
+    with_rows = bool(options.get("include_rows"))
+    result = analyse()
+    for path in paths.values():
+        save_result(result, path, with_rows=with_rows)
+    return result

@@ -1,0 +1,37 @@
+"""A result, written to a file in the format that its name ends in."""
+
+from pathlib import Path
+
+from fourcell.analysis.result import Result
+from fourcell.views import figures
+from fourcell.views.json import dumps, report_json
+from fourcell.views.markdown import as_markdown
+from fourcell.views.report import report_parts
+from fourcell.views.saving import writing
+
+PAGE_SUFFIXES = (".html", ".htm")
+SUFFIXES = (*PAGE_SUFFIXES, *figures.SUFFIXES, ".json", ".md", ".txt")
+
+
+def save_result(result: Result, path: Path, *, with_rows: bool = False) -> None:
+    content = _content(result, path.suffix.lower(), with_rows)
+    with writing(path) as file:
+        file.write(
+            content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+        )
+
+
+def _content(result: Result, suffix: str, with_rows: bool) -> str | bytes:
+    if suffix in PAGE_SUFFIXES:
+        from fourcell.views.page.board import board_html
+
+        return board_html(result, with_rows=with_rows)
+    if suffix in figures.SUFFIXES:
+        return figures.figure_bytes(result, suffix)
+    if suffix == ".json":
+        return dumps(report_json(result)) + "\n"
+    if suffix == ".md":
+        return as_markdown(report_parts(result))
+    from fourcell.views.terminal import as_text
+
+    return as_text(report_parts(result)) + "\n"

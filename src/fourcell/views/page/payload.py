@@ -1,0 +1,146 @@
+"""What the board's script is given for scores or labels. `web/board/data.ts` has the types."""
+
+import math
+
+import numpy as np
+
+from fourcell.analysis.landscape import histogram_of, scores_by_class, stops_of
+from fourcell.analysis.result import Baselines, Model, Result
+from fourcell.analysis.scorecards import spelled
+from fourcell.core.cells import whole_if_possible
+from fourcell.core.counts import Floats
+from fourcell.core.metrics import METRICS, Metric
+from fourcell.core.ranking import Ranking
+from fourcell.messages import option, printable, tr
+from fourcell.views import formats, phrases
+from fourcell.views.classification import shown_metrics
+from fourcell.views.json import Json, number
+
+MAX_DOTS = 5_000
+_MAX_DOTS_IN_ALL = 10_000
+_MAX_STOPS_IN_ALL = 10_000
+"""These two keep a page under 1 MB."""
+
+
+def has_room_for_dots(result: Result) -> bool:
+    return result.data.rows <= min(MAX_DOTS, _MAX_DOTS_IN_ALL // len(result.models))
+
+
+def short_name(model: Model) -> str:
+    return printable(model.name[:80])
+
+
+def compact(values: Floats) -> list[float | str | None]:
+    return [number(whole_if_possible(value)) for value in values.tolist()]
+
+
+def classification_payload(result: Result, trivial: Baselines, *, with_rows: bool) -> Json:
+    goal = result.goal
+    metrics = [m for m in shown_metrics(result) if m.name != "cost"] + [METRICS["cost"]]
+    payload: Json = {
+        "task": result.task,
+        "positives": trivial.nobody.cells.fn,
+        "negatives": trivial.nobody.cells.tn,
+        "metrics": [_metric(metric) for metric in metrics],
+        "costs": goal.costs._asdict(),
+        "prevalence": goal.prevalence,
+        "command": result.command,
+    }
+    if result.task == "labels":
+        return payload | {
+            "models": [
+                {
+                    "name": short_name(m),
+                    "option": _option(result, "predicted", m),
+                    "cells": m.decision.cells._asdict(),
+                }
+                for m in result.models
+                if m.decision
+            ]
+        }
+    scored = [(model, model.ranking) for model in result.models if model.ranking]
+    limits = [
+        int(r.bound) for r in goal.requirements if r.metric.name == "fn" and math.isfinite(r.bound)
+    ]
+    return payload | {
+        "lowerIsPositive": scored[0][1].lower_is_positive,
+        "hasGrid": result.grid is not None,
+        "missLimit": min(limits, default=int(0.15 * trivial.nobody.cells.fn)),
+        "opening": _opening(result),
+        "models": [
+            _scored(result, *pair, with_rows and has_room_for_dots(result)) for pair in scored
+        ],
+    }
+
+
+def _metric(metric: Metric) -> Json:
+    return {
+        "name": metric.name,
+        "title": tr("Loss") if metric.name == "cost" else tr(metric.title),
+        "meaning": tr(metric.meaning),
+        "formula": metric.formula,
+        "unit": metric.unit,
+        "gaps": [[gap.empty, tr(gap.reason)] for gap in metric.gaps],
+    }
+
+
+def _option(result: Result, name: str, model: Model) -> str:
+    """Empty for the demo and for counts, whose commands name no column."""
+    return option(name, model.name) if " --truth " in result.command else ""
+
+
+def _opening(result: Result) -> str:
+    if (card := result.models[0].decision) is not None:
+        return phrases.goal_sentence(card.goal) if card.goal else ""
+    if result.met:
+        return tr("No goal was given, so this is only a place to start.")
+    return tr("No threshold qualifies.")
+
+
+def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> Json:
+    # A browser cannot round a typed threshold to a float16.
+    with_rows = with_rows and ranking.dtype != np.float16
+    most = _MAX_STOPS_IN_ALL // len(result.models)
+    stops = stops_of(model, ranking, result.grid, every_score=with_rows, most=most)
+    histogram = histogram_of(ranking)
+    low, high = _span(histogram.edges, result.grid)
+    if model.decision:
+        start = None if model.decision.threshold is None else model.decision.shown_threshold
+    else:
+        middle = result.board_start or (0.5 if 0 <= low < 0.5 < high <= 1 else (low + high) / 2)
+        start = spelled(stops.counts.threshold[np.abs(stops.counts.threshold - middle).argmin()])
+    return {
+        "name": short_name(model),
+        "option": _option(result, "score", model),
+        "auc": formats.in_unit(model.metrics["auc"].value, "ratio"),
+        "averagePrecision": formats.in_unit(model.metrics["average_precision"].value, "ratio"),
+        "start": start,
+        "stops": {
+            "shown": stops.shown,
+            "fn": compact(stops.counts.fn),
+            "tn": compact(stops.counts.tn),
+            "isCandidate": stops.is_candidate.astype(int).tolist(),
+        },
+        "hasEveryCandidate": stops.has_every_candidate,
+        "hasEveryCorner": stops.has_every_corner,
+        "reachesInfinity": math.isinf(ranking.ends[1]),
+        "span": [low, high],
+        "histogram": {name: compact(values) for name, values in vars(histogram).items()},
+        "rows": _rows(ranking) if with_rows else None,
+    }
+
+
+def _span(edges: Floats, grid: Floats | None) -> tuple[float, float]:
+    """The data's range, widened to a grid that is not far off."""
+    low, high = float(edges[0]), float(edges[-1])
+    near = edges if grid is None else grid[(grid >= 2 * low - high) & (grid <= 2 * high - low)]
+    return float(near.min(initial=low)), float(near.max(initial=high))
+
+
+def _rows(ranking: Ranking) -> Json:
+    positives, negatives = map(compact, scores_by_class(ranking))
+    return {
+        "positives": positives,
+        "negatives": negatives,
+        "isFloat32": ranking.dtype == np.float32,
+    }

@@ -1,0 +1,50 @@
+"""What the board's script is given for numeric predictions."""
+
+import numpy as np
+
+from fourcell.analysis.error_landscape import bin_errors
+from fourcell.analysis.result import Model, Result
+from fourcell.core.regression import ERROR_METRICS, Errors
+from fourcell.messages import tr
+from fourcell.views import formats
+from fourcell.views.json import Json
+from fourcell.views.page.payload import has_room_for_dots, short_name
+from fourcell.views.regression import baseline_sentence
+
+
+def regression_payload(result: Result, guess: float, *, with_rows: bool) -> Json:
+    with_dots = with_rows and has_room_for_dots(result)
+    return {
+        "task": "regression",
+        "guess": guess,
+        "baselineNote": baseline_sentence(result, guess),
+        "models": [
+            _model(model, model.errors, guess, with_dots) for model in result.models if model.errors
+        ],
+    }
+
+
+def _model(model: Model, errors: Errors, guess: float, with_dots: bool) -> Json:
+    binned = bin_errors(errors, guess)
+    filled = binned.pairs.nonzero()
+    return {
+        "name": short_name(model),
+        "edges": binned.edges.tolist(),
+        "pairs": np.column_stack([*filled, binned.pairs[filled]]).tolist(),
+        "errorEdges": binned.error_edges.tolist(),
+        "errors": binned.errors.tolist(),
+        "baselineErrors": binned.baseline_errors.tolist(),
+        "metrics": [
+            [
+                tr(metric.title),
+                tr((measure := model.metrics[name]).undefined or metric.meaning),
+                formats.in_unit(measure.value, metric.unit),
+                formats.in_unit(measure.baseline, metric.unit),
+            ]
+            for name, metric in ERROR_METRICS.items()
+        ],
+        "rows": np.column_stack([errors.truth, errors.predicted]).tolist() if with_dots else None,
+        "largest": [
+            error._asdict() | {"place": str(error.place)} for error in model.largest_errors
+        ],
+    }

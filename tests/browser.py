@@ -1,0 +1,65 @@
+"""Real Chromium for the tests. A page may make no network request and log no error."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+WEB = Path(__file__).resolve().parent.parent / "web"
+TEST_HOST = "class.test"
+"""Loopback under a name that is not a secure context, as a classroom's address is not."""
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")),
+        args=[
+            f"--host-resolver-rules=MAP {TEST_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        ],
+    )
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens a file offline. Keywords go to Playwright's new context."""
+    contexts, faults = [], []
+
+    def on_request(request):
+        if not request.url.startswith(("file:", "data:", "blob:")):
+            faults.append(request.url)
+
+    def call(path, **options):
+        context = chromium.new_context(
+            **{"offline": True, "viewport": {"width": 1280, "height": 900}} | options
+        )
+        contexts.append(context)
+        context.set_default_timeout(20_000)
+        context.on("request", on_request)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda note: note.type == "error" and faults.append(note.text))
+        page = context.new_page()
+        page.goto(Path(path).resolve().as_uri())
+        return page
+
+    yield call
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def axe_violations(page):
+    page.evaluate((WEB / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8") + ";0")
+    found = page.evaluate("axe.run(document, {resultTypes: ['violations']})")["violations"]
+    return [(v["id"], [node["html"][:200] for node in v["nodes"][:3]]) for v in found]
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")

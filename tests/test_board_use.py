@@ -1,0 +1,267 @@
+"""The board under a mouse, a finger and a keyboard."""
+
+import csv
+import re
+import stat
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from browser import axe_violations, scrolls_sideways
+
+import fourcell as fc
+from fourcell.sources.screening import screening_data
+
+DATA = screening_data()
+SWEEP = fc.sweep(DATA["patient"], DATA["score"])
+HOSTILE = "</script><b>x</b><!--"
+REPORTS = {
+    "dots": lambda **options: fc.demo(include_rows=True, **options),
+    "models": lambda **options: fc.report(
+        truth=DATA["patient"],
+        score={"a": DATA["score"], "b": DATA["score"][::-1]},
+        cost_fn=9,
+        prevalence=0.1,
+        **options,
+    ),
+    "cells": lambda **options: fc.cells(1_234_567, 0, 5, 98_765_432, **options),
+    "regression": lambda **options: fc.regression(
+        truth=DATA["score"], predicted=np.round(DATA["score"], -1), include_rows=True, **options
+    ),
+}
+
+
+def cells(page):
+    return tuple(int(page.inner_text(f"[data-cell={name}]")) for name in fc.Cells._fields)
+
+
+def threshold(page):
+    return page.input_value("[name=threshold]")
+
+
+@pytest.fixture
+def board(run):
+    return run("board").out.splitlines()[-1]
+
+
+def strip_point(page, value):
+    box = page.locator(".fc-strip svg").bounding_box()
+    return {"x": box["x"] + 14 + (box["width"] - 28) * value / 100, "y": box["y"] + 90}
+
+
+def test_the_board_is_private_and_starts_at_70(open_page, board):
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (Path(board), Path(board).parent)] == [
+        0o600,
+        0o700,
+    ]
+    page = open_page(board)
+    assert (threshold(page), cells(page)) == ("70", (7, 16, 13, 964))
+    assert "7 / (7 + 16)" in page.inner_text(".fc-scorecard")
+    assert "holds individual values" in page.inner_text("body")
+
+
+def test_the_mouse_drags_the_line_and_recolours_the_dots(open_page, board):
+    page = open_page(board)
+    page.mouse.move(**strip_point(page, 70))
+    page.mouse.down()
+    page.mouse.move(**strip_point(page, 55), steps=4)
+    page.mouse.up()
+    page.mouse.move(**strip_point(page, 20))
+    marks = [
+        page.get_attribute(f".fc-strip .fc-mark.fc-{name}", "d").count("M")
+        for name in fc.Cells._fields
+    ]
+    assert cells(page) == tuple(marks) == SWEEP.at(55)
+
+
+def test_a_finger_drags_and_taps(open_page, board):
+    page = open_page(board, has_touch=True, is_mobile=True, viewport={"width": 820, "height": 1100})
+    touch = page.context.new_cdp_session(page)
+    for kind, value in [
+        ("touchStart", 70),
+        ("touchMove", 60),
+        ("touchMove", 40),
+        ("touchEnd", None),
+    ]:
+        points = [strip_point(page, value)] if value else []
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    page.wait_for_function("document.querySelector('[name=threshold]').value === '40'")
+    page.get_by_role("button", name="Raise the threshold").tap()
+    page.wait_for_function("document.querySelector('[name=threshold]').value === '41'")
+    assert cells(page) == SWEEP.at(41)
+
+
+def test_the_keyboard_does_the_same(open_page, board):
+    page = open_page(board)
+    page.keyboard.press("Tab")
+    seen = []
+    for key in ("ArrowRight", "PageDown", "ArrowLeft", "Home", "ArrowLeft", "End"):
+        page.keyboard.press(key)
+        seen.append(threshold(page))
+    assert seen == ["71", "61", "60", "0", "0", "100"]
+    page.get_by_label("Threshold slider").fill("53")
+    assert cells(page) == (19, 247, 1, 733)
+
+
+def test_undefined_has_a_reason_and_leaves_a_gap(open_page, board):
+    page = open_page(board)
+    page.click("[data-goal=nobody]")
+    assert page.inner_text("[data-metric=precision]") == "undefined"
+    assert "nobody is flagged" in page.inner_text(".fc-scorecard")
+    chart = page.get_by_role("img", name="Metrics at every threshold")
+    points = [
+        chart.locator(f"path.fc-series-{n}").get_attribute("d").count("L") + 1 for n in (0, 1)
+    ]
+    assert points == [101, 99]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("threshold", "abc"),
+        ("cost-fn", "-1"),
+        ("cost-fp", ""),
+        ("prevalence", "100"),
+        ("miss-limit", "1.5"),
+    ],
+)
+def test_a_bad_value_gets_a_message_and_changes_nothing(open_page, board, name, text):
+    page = open_page(board)
+    before = page.inner_text(".fc-scorecard")
+    page.fill(f"[name={name}]", text)
+    page.press(f"[name={name}]", "Enter")
+    assert page.inner_text(f".fc-field:has([name={name}]) .fc-problem").startswith("Type a")
+    assert page.inner_text(".fc-scorecard") == before
+
+
+def test_the_log_downloads_and_names_stay_text(open_page):
+    names = {HOSTILE: [2, 1], '=1+"1"': [1, 2]}
+    fc.report(truth=[HOSTILE, "no"], score=names, positive=HOSTILE, threshold=2, html="page.html")
+    page = open_page("page.html")
+    page.get_by_role("button", name="Record this row").click()
+    page.get_by_role("radio").last.check()
+    assert cells(page) == (0, 1, 1, 0)
+    page.click("[data-goal=nobody]")
+    page.get_by_role("button", name="Record this row").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    assert [(r["model"], r["rule"], r["precision"]) for r in rows] == [
+        (HOSTILE, ">=", "1"),
+        ('\'=1+"1"', "nobody", ""),
+    ]
+    assert HOSTILE in page.inner_text(".fc-heading")
+    assert page.locator("b", has_text=re.compile("^x$")).count() == 0
+
+
+@pytest.mark.parametrize("kind", REPORTS)
+@pytest.mark.parametrize(("lang", "scheme", "width"), [("en", "light", 360), ("ko", "dark", 1280)])
+def test_pages_are_accessible_and_fit(open_page, kind, lang, scheme, width):
+    REPORTS[kind](html="page.html", lang=lang)
+    page = open_page("page.html", color_scheme=scheme, viewport={"width": width, "height": 800})
+    page.click("summary")
+    assert axe_violations(page) == []
+    assert not scrolls_sideways(page)
+
+
+@pytest.mark.parametrize(
+    ("truth", "score"),
+    [
+        ([0, 0], [1, 2]),
+        ([1, 1], [3, 3]),
+        ([1, 0], [np.inf, -np.inf]),
+        ([1, 0], [1e308, -1e308]),
+        ([1, 0], [1e-320, 0]),
+    ],
+)
+@pytest.mark.parametrize("with_rows", [True, False])
+def test_odd_data_draws_without_error(open_page, truth, score, with_rows):
+    report = fc.report(
+        truth=truth, score=score, best="f1", html="page.html", include_rows=with_rows
+    )
+    page = open_page("page.html")
+    page.click("[data-goal=f1]")
+    assert cells(page) == report.decision.cells
+    assert "NaN" not in page.inner_html(".fc-board")
+
+
+def test_a_notebook_holds_several_independent_boards(open_page):
+    outputs = [fc.demo(threshold=at)._repr_html_() for at in (50, 60)] + [
+        fc.cells(1, 2, 3, 4)._repr_html_()
+    ]
+    Path("page.html").write_text("<meta charset=utf-8>" + "".join(outputs), encoding="utf-8")
+    page = open_page("page.html")
+    page.locator("[data-goal=f1]").first.click()
+    assert page.locator("[data-cell=tp]").all_inner_texts() == ["7", "15", "1"]
+
+
+def test_without_scripts_the_report_still_shows(open_page):
+    fc.demo(threshold=70, html="page.html")
+    assert "97.1%" in open_page("page.html", java_script_enabled=False).inner_text("body")
+
+
+@pytest.mark.parametrize(
+    "command", ["report in.csv --score s --best f1 --rescale", "regression in.csv --predicted s"]
+)
+def test_a_page_to_send_holds_no_row_column_or_path(run, tmp_path, command):
+    values = np.random.default_rng(0).normal(500, 90, 300).round(7)
+    pl.DataFrame({"y": np.arange(300) % 2, "s": values, "name": "Private Name"}).write_csv("in.csv")
+    line = command.replace("in.csv", f"'{tmp_path}/in.csv'") + " --truth y --html page.html"
+    run(line)
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert [
+        text
+        for text in (*map(str, values), "Private", tmp_path.name, "individual values")
+        if text in page
+    ] == []
+    run(f"{line} --include-rows")
+    assert "holds individual values" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_a_notebook_stores_no_row():
+    report = fc.regression(truth=[1, 2, 777.25], predicted=[1, 2, 3])
+    assert "777.25" in str(report)
+    assert "777.25" not in repr(report) + report._repr_html_()
+
+
+@pytest.mark.parametrize(("rows", "models"), [(5000, 2), (5000, 30), (300_000, 1)])
+def test_a_page_stays_under_a_megabyte(rows, models):
+    # Alternating classes put every other score on the hull.
+    scores = {f"model {n}": -1e-7 * (np.arange(rows) + 1 / (n + 3)) for n in range(models)}
+    fc.report(truth=np.arange(rows) % 2, score=scores, html="page.html", include_rows=True)
+    assert Path("page.html").stat().st_size < 1_000_000
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "task"),
+    [
+        ("1,1\n0,1\n", "", "labels"),
+        ("52,55\n61,58\n70,72\n", "", "regression"),
+        ("1,1\n0,1\n", "--regression", "regression"),
+    ],
+)
+def test_the_board_tells_labels_from_numbers(run, text, options, task):
+    page = run(f"board in.csv --truth y --predicted p {options}", "y,p\n" + text).out.splitlines()[
+        -1
+    ]
+    assert f'"task":"{task}"' in Path(page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("board --truth y", "needs a file"),
+        ("demo --include-rows", "--html"),
+        ("demo --plot x.gif", ".png"),
+        ("demo --html x.csv", ".html"),
+    ],
+)
+def test_bad_output_options(run, line, message):
+    assert message in run(line).err
+
+
+def test_plot_writes_a_figure(run):
+    assert run("demo --best f1 --plot figure.png").status == 0
+    assert Path("figure.png").read_bytes().startswith(b"\x89PNG")
+    assert fc.demo().plot().axes

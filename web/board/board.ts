@@ -1,0 +1,65 @@
+/** The board's parts, put together for each kind of result. */
+
+import { type Child, h } from "../shared/dom";
+import { command, scoreOptions } from "./command";
+import { curves } from "./curves";
+import type { BoardData, LabelledModel, LabelsData } from "./data";
+import { jumps } from "./jumps";
+import { log } from "./log";
+import { matrix } from "./matrix";
+import { modelSwitch } from "./models";
+import { regressionBoard } from "./regression";
+import { scorecard } from "./scorecard";
+import { slider } from "./slider";
+import { ScoresState, State } from "./state";
+import { strip } from "./strip";
+import { costs, prevalence } from "./terms";
+
+const grid = (...cards: Child[]) => h("div", { class: "fc-grid" }, ...cards);
+const judging = (state: State) => [
+  matrix(state),
+  scorecard(state),
+  costs(state),
+  prevalence(state),
+];
+
+/** What the lesson embeds too. `after` ends it. */
+export function scoresBoard(state: ScoresState, findings: Child, ...after: Child[]): Child[] {
+  return [
+    modelSwitch(state.tr("Model"), state.data.models, (at) => state.showModel(at)),
+    strip(state),
+    slider(state),
+    jumps(state),
+    grid(...judging(state), findings, ...curves(state), ...after),
+  ];
+}
+
+function labelsBoard(data: LabelsData, findings: Child): Child[] {
+  const model = (at: number) => data.models[at] as LabelledModel;
+  const state = new State(data, model(0).cells);
+  const show = (at: number) => {
+    state.modelAt = at;
+    state.cells = model(at).cells;
+    state.changed("terms");
+  };
+  return [
+    modelSwitch(state.tr("Model"), data.models, show),
+    grid(
+      ...judging(state),
+      findings,
+      command(state, () => model(state.modelAt).option),
+    ),
+  ];
+}
+
+export function board(data: BoardData, findings: Child): Child[] {
+  if (data.task === "regression") return regressionBoard(data);
+  if (data.task === "labels") return labelsBoard(data, findings);
+  const state = new ScoresState(data);
+  return scoresBoard(
+    state,
+    findings,
+    log(state),
+    command(state, () => scoreOptions(state)),
+  );
+}

@@ -1,0 +1,30 @@
+/** The command line that reproduces what the board shows. */
+
+import { card, h } from "../shared/dom";
+import type { ScoresState, State } from "./state";
+
+/** `own` gives the options for the model and its rule. */
+export function command(state: State, own: () => string): HTMLElement {
+  const line = h("code", { "data-figure": "command" });
+  state.on("move", () => {
+    const { costs, prevalence } = state;
+    const words = [
+      state.terms.command,
+      own(),
+      (costs.fn !== 1 || costs.fp !== 1) && `--cost-fn ${costs.fn} --cost-fp ${costs.fp}`,
+      prevalence && `--prevalence ${prevalence}`,
+    ];
+    line.textContent = words.filter(Boolean).join(" ");
+  });
+  return card(state.tr("The same, as a command"), "command", line);
+}
+
+export function scoreOptions(state: ScoresState): string {
+  // Infinity flags nobody, unless a score is infinite itself. Then only a limit says it.
+  const beyond = state.data.lowerIsPositive ? "-inf" : "inf";
+  const nobody = state.model.model.reachesInfinity
+    ? '--require "flagged<=0"'
+    : `--threshold ${beyond}`;
+  const rule = state.stop.shown === null ? nobody : `--threshold ${state.stop.shown}`;
+  return `${state.model.model.option} ${rule}`.trim();
+}

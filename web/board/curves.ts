@@ -1,0 +1,164 @@
+/** Metrics and loss against the threshold, ROC and precision-recall, each with a marker. */
+
+import { max } from "d3-array";
+import { curveLinear, curveStepAfter } from "d3-shape";
+import {
+  canvas,
+  type Frame,
+  frame,
+  legend,
+  level,
+  moveDot,
+  onDrag,
+  type Pair,
+  path,
+} from "../shared/chart";
+import { card, fill, h, set, svg } from "../shared/dom";
+import { percent } from "../shared/format";
+import type { Cells } from "./data";
+import { trivial } from "./metrics";
+import type { ScoresState } from "./state";
+import type { Thresholds } from "./thresholds";
+
+const heightFor = (width: number) => Math.round(Math.max(210, Math.min(280, width * 0.55)));
+const SHARES = { span: [0, 1], isShare: true } as const;
+
+type Series = readonly [name: string, label: string];
+type Baseline = readonly [label: string, value: () => number];
+
+function againstThreshold(
+  state: ScoresState,
+  title: string,
+  series: Series[],
+  baselines: Baseline[],
+) {
+  let at: Frame | undefined;
+  const cursor = svg("line", { class: "fc-cursor" });
+  const dots = series.map((_, index) => svg("circle", { class: `fc-dot fc-series-${index}` }));
+  const follow = () => {
+    if (!at) return;
+    const [x, [y1, y2]] = [at.x(state.drawnAt), at.y.range()];
+    set(cursor, { x1: x, x2: x, y1, y2 });
+    for (const [index, [name]] of series.entries()) {
+      moveDot(dots[index] as SVGElement, at, [state.drawnAt, state.value(name)]);
+    }
+  };
+  const { element, picture, redraw } = canvas(title, (width) => {
+    const { span } = state.model.model;
+    const stops = state.model.stops.filter(({ value }) => value >= span[0] && value <= span[1]);
+    const lines = series.map(([name]) =>
+      stops.map((s): Pair => [s.value, state.value(name, s.cells)]),
+    );
+    const levels = baselines.map(([, value]) => value());
+    const top = max([...lines.flat().map(([, y]) => y), ...levels]) ?? 1;
+    const up = series[0]?.[0] === "cost" ? { span: [0, top * 1.05 || 1] as const } : SHARES;
+    const drawn = frame(width, heightFor(width), { span, title: state.tr("Threshold") }, up);
+    at = drawn;
+    follow();
+    return [
+      heightFor(width),
+      drawn.axes,
+      ...levels.map((value, index) => level(drawn, value, `fc-baseline-${index}`)),
+      ...lines.map((points, index) => path(drawn, points, `fc-series-${index}`)),
+      cursor,
+      ...dots,
+    ];
+  });
+  onDrag(picture, (x) => at && state.move(state.model.nearest(at.x.invert(x))));
+  state.on("terms", redraw);
+  state.on("move", follow);
+  const keys = [
+    ...series.map(([, label], index) => [`fc-series-${index}`, label] as const),
+    ...baselines.map(([label], index) => [`fc-baseline-${index}`, label] as const),
+  ];
+  return card(title, "chart", element, legend(keys));
+}
+
+interface Tradeoff {
+  title: string;
+  across: Series;
+  up: Series;
+  isStepped: boolean;
+  baseline(): [label: string, from: Pair, to: Pair];
+  summary(model: Thresholds): string;
+}
+
+function tradeoff(state: ScoresState, chart: Tradeoff): HTMLElement {
+  let at: Frame | undefined;
+  const [dot, keys] = [svg("circle", { class: "fc-dot fc-current" }), h("div")];
+  const point = (cells: Cells): Pair => [
+    state.value(chart.across[0], cells),
+    state.value(chart.up[0], cells),
+  ];
+  const follow = () => at && moveDot(dot, at, point(state.cells));
+  const style = (index: number) =>
+    `fc-series-${index % 5} ${index === state.modelAt ? "" : "fc-other"}`;
+  const { element, redraw } = canvas(chart.title, (width) => {
+    const axis = ([, title]: Series) => ({ ...SHARES, title });
+    const drawn = frame(width, heightFor(width), axis(chart.across), axis(chart.up));
+    const [nobody, everybody] = trivial(state.cells);
+    const curves = state.models.map((model, index) => {
+      const points = [everybody, ...model.stops.map((stop) => stop.cells), nobody].map(point);
+      return path(drawn, points, style(index), chart.isStepped ? curveStepAfter : curveLinear);
+    });
+    const [, ...baseline] = chart.baseline();
+    at = drawn;
+    follow();
+    return [heightFor(width), drawn.axes, path(drawn, baseline, "fc-baseline-0"), ...curves, dot];
+  });
+  state.on("terms", () => {
+    const models = state.models.map(
+      (model, index) => [style(index), chart.summary(model)] as const,
+    );
+    fill(keys, legend([...models, ["fc-baseline-0", chart.baseline()[0]]]));
+    redraw();
+  });
+  state.on("move", follow);
+  return card(chart.title, "chart", element, keys);
+}
+
+export function curves(state: ScoresState): HTMLElement[] {
+  const { tr } = state;
+  const trivially = (name: string) => trivial(state.cells).map((cells) => state.value(name, cells));
+  const recall: Series = ["recall", tr("Recall")];
+  const precision: Series = ["precision", tr("Precision")];
+  return [
+    againstThreshold(
+      state,
+      tr("Metrics at every threshold"),
+      [["accuracy", tr("Accuracy")], precision, recall, ["f1", "F1"]],
+      [[tr("Baseline accuracy"), () => Math.max(...trivially("accuracy"))]],
+    ),
+    againstThreshold(
+      state,
+      tr("Loss at every threshold"),
+      [["cost", tr("Loss")]],
+      [tr("Flag nobody"), tr("Flag everybody")].map((label, at) => [
+        label,
+        () => trivially("cost")[at] ?? 0,
+      ]),
+    ),
+    tradeoff(state, {
+      title: tr("ROC curve"),
+      across: ["fpr", tr("False alarm rate")],
+      up: recall,
+      isStepped: false,
+      baseline: () => [tr("Chance: AUC 0.5"), [0, 0], [1, 1]],
+      summary: ({ model }) => `${model.name}: AUC ${model.auc}`,
+    }),
+    tradeoff(state, {
+      title: tr("Precision against recall"),
+      across: recall,
+      up: precision,
+      isStepped: true,
+      baseline() {
+        const share = trivially("precision")[1] ?? 0;
+        return [tr("Chance: {share}", { share: percent(share) }), [0, share], [1, share]];
+      },
+      summary: ({ model }) =>
+        state.prevalence
+          ? model.name
+          : `${model.name}: ${tr("average precision {value}", { value: model.averagePrecision })}`,
+    }),
+  ];
+}

@@ -1,0 +1,101 @@
+/** What views/page/payload.py sends. */
+
+import type { Unit } from "../shared/format";
+import type { Words } from "../shared/words";
+
+export interface Cells {
+  tp: number;
+  fp: number;
+  fn: number;
+  tn: number;
+}
+
+export interface Costs {
+  fn: number;
+  fp: number;
+}
+
+export interface MetricInfo {
+  name: string;
+  title: string;
+  meaning: string;
+  formula: string;
+  unit: Unit;
+  /** The states in which it is undefined, each with its reason. */
+  gaps: [string, string][];
+}
+
+/** JSON has no infinity, so that comes as "inf" or "-inf". */
+export type Score = number | string;
+
+export interface ScoredModel {
+  name: string;
+  option: string;
+  auc: string;
+  averagePrecision: string;
+  /** The threshold to begin at; null flags nobody. */
+  start: string | null;
+  stops: { shown: string[]; fn: number[]; tn: number[]; isCandidate: number[] };
+  hasEveryCandidate: boolean;
+  hasEveryCorner: boolean;
+  reachesInfinity: boolean;
+  span: [number, number];
+  histogram: { edges: number[]; positives: number[]; negatives: number[] };
+  /** Each class's scores, laxest first, where the page may hold them. */
+  rows: { positives: Score[]; negatives: Score[]; isFloat32: boolean } | null;
+}
+
+export interface LabelledModel {
+  name: string;
+  option: string;
+  cells: Cells;
+}
+
+export interface RegressionModel {
+  name: string;
+  edges: number[];
+  /** [the truth's bin, the prediction's bin, rows] */
+  pairs: [number, number, number][];
+  errorEdges: number[];
+  errors: number[];
+  baselineErrors: number[];
+  metrics: [title: string, meaning: string, value: string, baseline: string][];
+  rows: [truth: number, predicted: number][] | null;
+  largest: { truth: number; predicted: number; place: string }[];
+}
+
+interface Common {
+  words: Words;
+}
+
+export interface Terms extends Common {
+  positives: number;
+  negatives: number;
+  metrics: MetricInfo[];
+  costs: Costs;
+  prevalence: number | null;
+  command: string;
+}
+
+export interface ScoresData extends Terms {
+  task: "scores";
+  lowerIsPositive: boolean;
+  hasGrid: boolean;
+  missLimit: number;
+  opening: string;
+  models: ScoredModel[];
+}
+
+export interface LabelsData extends Terms {
+  task: "labels";
+  models: LabelledModel[];
+}
+
+export interface RegressionData extends Common {
+  task: "regression";
+  guess: number;
+  baselineNote: string;
+  models: RegressionModel[];
+}
+
+export type BoardData = ScoresData | LabelsData | RegressionData;

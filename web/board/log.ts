@@ -1,0 +1,132 @@
+/** Rows that the reader has recorded, which download as CSV. */
+
+import { bodyRow, button, card, download, fill, h, headRow, scrolling } from "../shared/dom";
+import { count, inUnit, percent } from "../shared/format";
+import type { Cells, Costs } from "./data";
+import { atPrevalence, metric } from "./metrics";
+import type { ScoresState } from "./state";
+
+export interface Entry {
+  model: string;
+  threshold: string | null;
+  cells: Cells;
+  costs: Costs;
+  prevalence: number | null;
+}
+
+const CELLS = ["tp", "fp", "fn", "tn"] as const;
+const METRICS = ["accuracy", "precision", "recall", "f1", "cost"];
+
+const figures = (entry: Entry) =>
+  METRICS.map((name) => metric(name, atPrevalence(entry.cells, entry.prevalence), entry.costs));
+
+/** A spreadsheet would run a cell that starts like a formula. */
+const asText = (text: string) =>
+  `"${text.replace(/^(?=\s*[-=+@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+
+function asCsv(entries: readonly Entry[], rule: string): string {
+  const header = [
+    "model",
+    "rule",
+    "threshold",
+    ...CELLS,
+    ...METRICS,
+    "cost_fn",
+    "cost_fp",
+    "prevalence",
+  ];
+  const rows = entries.map((entry) => [
+    asText(entry.model),
+    entry.threshold === null ? "nobody" : rule,
+    entry.threshold,
+    ...CELLS.map((cell) => entry.cells[cell]),
+    ...figures(entry).map((value) => (Number.isNaN(value) ? null : value)),
+    entry.costs.fn,
+    entry.costs.fp,
+    entry.prevalence,
+  ]);
+  // The mark tells Excel that this is UTF-8.
+  return `\ufeff${[header, ...rows].map((row) => `${row.join(",")}\r\n`).join("")}`;
+}
+
+/** `entries` is changed in place, and `changed` is then called. */
+export function log(state: ScoresState, entries: Entry[] = [], changed = () => {}): HTMLElement {
+  const { tr } = state;
+  const holder = h("div");
+  const edit = (start: number, removed: number, ...added: Entry[]) => {
+    entries.splice(start, removed, ...added);
+    draw();
+    changed();
+  };
+  const record = button(
+    tr("Record this row"),
+    () => {
+      const { cells, costs, prevalence } = state;
+      edit(entries.length, 0, {
+        model: state.model.model.name,
+        threshold: state.stop.shown,
+        cells,
+        costs,
+        prevalence,
+      });
+    },
+    { class: "fc-primary" },
+  );
+  const save = button(tr("Download CSV"), () =>
+    download(
+      "fourcell-log.csv",
+      "text/csv",
+      asCsv(entries, state.data.lowerIsPositive ? "<=" : ">="),
+    ),
+  );
+
+  function row(entry: Entry, at: number): HTMLElement {
+    const threshold = entry.threshold ?? tr("nobody");
+    const remove = () => {
+      edit(at, 1);
+      record.focus();
+    };
+    return bodyRow([
+      state.models.length > 1 ? `${entry.model}: ${threshold}` : threshold,
+      ...CELLS.map((cell) => count(entry.cells[cell])),
+      ...figures(entry).map((value, index) =>
+        inUnit(value, METRICS[index] === "cost" ? "amount" : "share", tr),
+      ),
+      `${entry.costs.fn}:${entry.costs.fp}${entry.prevalence ? `, ${percent(entry.prevalence)}` : ""}`,
+      button("×", remove, {
+        "aria-label": tr("Remove row {number}", { number: at + 1 }),
+        class: "fc-step",
+      }),
+    ]);
+  }
+
+  function draw(): void {
+    save.disabled = !entries.length;
+    const titles = [
+      tr("Threshold"),
+      "TP",
+      "FP",
+      "FN",
+      "TN",
+      tr("Accuracy"),
+      tr("Precision"),
+      tr("Recall"),
+      "F1",
+    ];
+    const table = h(
+      "table",
+      { class: "fc-table" },
+      headRow([...titles, tr("Loss"), tr("Terms"), null]),
+      h("tbody", {}, ...entries.map(row)),
+    );
+    const empty = h(
+      "p",
+      { class: "fc-hint" },
+      tr("Record a few thresholds to compare them side by side."),
+    );
+    fill(holder, entries.length ? scrolling(tr("Recorded rows"), table) : empty);
+  }
+
+  draw();
+  return card(tr("Your log"), "log", holder, h("div", { class: "fc-buttons" }, record, save));
+}

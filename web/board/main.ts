@@ -1,0 +1,10 @@
+import { fill } from "../shared/dom";
+import { board } from "./board";
+
+// A notebook runs this once for each output, so a board takes its data with it as it starts.
+for (const source of document.querySelectorAll(".fc-board > script[type='application/json']")) {
+  const holder = source.parentElement as HTMLElement;
+  const page = holder.parentElement as HTMLElement;
+  page.querySelector(".fc-text")?.removeAttribute("open");
+  fill(holder, ...board(JSON.parse(source.textContent ?? ""), page.querySelector(".fc-findings")));
+}

@@ -1,0 +1,72 @@
+/** The four cells, with truth in rows and TP at the top left. */
+
+import { card, h, headRow } from "../shared/dom";
+import { count, percent } from "../shared/format";
+import type { Cells } from "./data";
+import { type CellName, icon } from "./marks";
+import type { State } from "./state";
+
+export function matrix(state: State): HTMLElement {
+  const { tr } = state;
+  const captions: Record<CellName, string> = {
+    tp: tr("caught"),
+    fp: tr("false alarms"),
+    fn: tr("missed"),
+    tn: tr("rightly cleared"),
+  };
+  const cell = (name: CellName) => {
+    const [counted, restated] = [h("b", { "data-cell": name }), h("small")];
+    state.on("move", () => {
+      const share = state.prevalence;
+      counted.textContent = count(state.cells[name]);
+      restated.textContent = share
+        ? tr("{count} at {share}", { count: count(state.judged()[name]), share: percent(share) })
+        : "";
+    });
+    const title = h("span", { class: "fc-ink" }, icon(name), name.toUpperCase());
+    return h(
+      "td",
+      { class: `fc-cell fc-${name}` },
+      title,
+      counted,
+      h("span", {}, captions[name]),
+      restated,
+    );
+  };
+  const total = (sum: (cells: Cells) => number) => {
+    const element = h("td", { class: "fc-total" });
+    state.on("move", () => element.replaceChildren(count(sum(state.cells))));
+    return element;
+  };
+  const row = (title: string, ...cells: HTMLElement[]) =>
+    h("tr", {}, h("th", { scope: "row" }, title), ...cells);
+  const body = h(
+    "tbody",
+    {},
+    row(
+      tr("Truly positive"),
+      cell("tp"),
+      cell("fn"),
+      total((c) => c.tp + c.fn),
+    ),
+    row(
+      tr("Truly negative"),
+      cell("fp"),
+      cell("tn"),
+      total((c) => c.fp + c.tn),
+    ),
+    row(
+      tr("Total"),
+      total((c) => c.tp + c.fp),
+      total((c) => c.fn + c.tn),
+      total((c) => c.tp + c.fp + c.fn + c.tn),
+    ),
+  );
+  const head = headRow([null, tr("Flagged"), tr("Not flagged"), tr("Total")]);
+  const isLong = state.terms.positives + state.terms.negatives >= 1e6;
+  return card(
+    tr("The four cells"),
+    "matrix",
+    h("table", { class: isLong && "fc-long" }, head, body),
+  );
+}

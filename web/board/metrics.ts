@@ -1,0 +1,78 @@
+/** The arithmetic of core/metrics.py, step for step, so that every result has the same bits. */
+
+import type { Cells, Costs, MetricInfo } from "./data";
+
+const positives = (c: Cells) => c.tp + c.fn;
+const negatives = (c: Cells) => c.fp + c.tn;
+const flagged = (c: Cells) => c.tp + c.fp;
+const cleared = (c: Cells) => c.fn + c.tn;
+const rows = (c: Cells) => positives(c) + negatives(c);
+const recall = (c: Cells) => c.tp / positives(c);
+const specificity = (c: Cells) => c.tn / negatives(c);
+const fpr = (c: Cells) => c.fp / negatives(c);
+const fnr = (c: Cells) => c.fn / positives(c);
+const cross = (c: Cells) => c.tp * c.tn - c.fp * c.fn;
+
+const FORMULAS: Record<string, (c: Cells, costs: Costs) => number> = {
+  accuracy: (c) => (c.tp + c.tn) / rows(c),
+  precision: (c) => c.tp / flagged(c),
+  recall,
+  specificity,
+  npv: (c) => c.tn / cleared(c),
+  fpr,
+  fnr,
+  balanced_accuracy: (c) => (recall(c) + specificity(c)) / 2,
+  youden: (c) => recall(c) - fpr(c),
+  mcc: (c) => {
+    const spread = Math.sqrt(flagged(c) * positives(c) * negatives(c) * cleared(c));
+    return Math.max(-1, Math.min(1, cross(c) / spread));
+  },
+  kappa: (c) => (2 * cross(c)) / (flagged(c) * negatives(c) + positives(c) * cleared(c)),
+  lr_positive: (c) => recall(c) / fpr(c),
+  lr_negative: (c) => fnr(c) / specificity(c),
+  cost: (c, costs) => c.fn * costs.fn + c.fp * costs.fp,
+  flagged,
+};
+
+const GAPS: Record<string, (c: Cells) => number> = {
+  rows,
+  positives,
+  negatives,
+  flagged,
+  cleared,
+  "all but tn": (c) => c.tp + c.fp + c.fn,
+  "all but tp": (c) => c.tn + c.fp + c.fn,
+};
+
+/** NaN where it is undefined. */
+export function metric(name: string, cells: Cells, costs: Costs): number {
+  const formula = FORMULAS[name];
+  if (formula) return formula(cells, costs);
+  const beta = Number(name.slice(1));
+  const hits = (1 + beta * beta) * cells.tp;
+  return hits / (hits + cells.fp + beta * beta * cells.fn);
+}
+
+export function whyUndefined(info: MetricInfo, cells: Cells): string | undefined {
+  return info.gaps.find(([empty]) => GAPS[empty]?.(cells) === 0)?.[1];
+}
+
+export function atPrevalence(c: Cells, prevalence: number | null): Cells {
+  if (prevalence === null) return c;
+  const ill = prevalence * rows(c);
+  const well = rows(c) - ill;
+  return {
+    tp: (c.tp * ill) / positives(c),
+    fp: (c.fp * well) / negatives(c),
+    fn: (c.fn * ill) / positives(c),
+    tn: (c.tn * well) / negatives(c),
+  };
+}
+
+/** Flag nobody, and flag everybody, on the same rows. */
+export function trivial(c: Cells): [Cells, Cells] {
+  return [
+    { tp: 0, fp: 0, fn: positives(c), tn: negatives(c) },
+    { tp: positives(c), fp: negatives(c), fn: 0, tn: 0 },
+  ];
+}

@@ -1,0 +1,66 @@
+/** Metrics with the numbers put into their formulas, beside both trivial rules. */
+
+import { type Child, card, fill, h, headRow } from "../shared/dom";
+import { count, inUnit, percent, ratio } from "../shared/format";
+import type { MetricInfo } from "./data";
+import type { CellName } from "./marks";
+import { trivial, whyUndefined } from "./metrics";
+import type { State } from "./state";
+
+/** "TP / (TP + FP)" becomes "7 / (7 + 16)", each number in its cell's colour. */
+export function workedOut(info: MetricInfo, state: State): Child[] {
+  const cells = state.judged();
+  const spaced = info.formula.replace(/([\d)])(?=[TF(])/g, "$1×").replaceAll(" * ", "×");
+  return spaced.split(/(TP|FP|FN|TN|cost_f[np]|[a-z]{3,})/).map((token, at) => {
+    if (at % 2 === 0) return token.replaceAll(" - ", " − ");
+    if (token === "sqrt") return "√";
+    if (token.startsWith("cost_")) return String(state.costs[token === "cost_fn" ? "fn" : "fp"]);
+    const cell = token.toLowerCase() as CellName;
+    if (!(cell in cells)) return ratio(state.value(token));
+    return h("span", { class: `fc-ink fc-${cell}`, title: token }, count(cells[cell]));
+  });
+}
+
+export function scorecard(state: State): HTMLElement {
+  const { tr } = state;
+  const rows = state.terms.metrics.map((info) => {
+    const [working, value] = [
+      h("span", { class: "fc-working" }),
+      h("td", { class: "fc-value", "data-metric": info.name }),
+    ];
+    const baselines = [h("td"), h("td")];
+    const shown = (cells = state.cells) => inUnit(state.value(info.name, cells), info.unit, tr);
+    state.on("terms", () => {
+      trivial(state.cells).forEach((cells, at) => {
+        baselines[at]?.replaceChildren(shown(cells));
+      });
+    });
+    state.on("move", () => {
+      const reason = whyUndefined(info, state.judged());
+      value.textContent = shown();
+      value.classList.toggle("fc-undefined", Boolean(reason));
+      fill(working, ...(reason ? [reason] : workedOut(info, state)));
+    });
+    const title = h("th", { scope: "row" }, info.title);
+    const detail = h(
+      "td",
+      { colspan: 4, class: "fc-detail" },
+      working,
+      " ",
+      h("small", {}, info.meaning),
+    );
+    return h("tbody", {}, h("tr", {}, title, value, ...baselines), h("tr", {}, detail));
+  });
+  const note = h("p", { class: "fc-hint" });
+  state.on("terms", () => {
+    const share = state.prevalence;
+    note.textContent = share ? tr("Restated for {share} positive.", { share: percent(share) }) : "";
+  });
+  const head = headRow([null, tr("Result"), tr("Flag nobody"), tr("Flag everybody")]);
+  return card(
+    tr("Metrics, beside the baselines"),
+    "scorecard",
+    note,
+    h("table", {}, head, ...rows),
+  );
+}

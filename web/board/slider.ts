@@ -1,0 +1,95 @@
+/** Moving the threshold: a slider, step buttons, a typed value and the arrow keys. */
+
+import { button, h, set } from "../shared/dom";
+import { field } from "../shared/field";
+import { count, parseNumber } from "../shared/format";
+import type { ScoresState } from "./state";
+
+const STEPS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageDown: -10,
+  PageUp: 10,
+  Home: -1e9,
+  End: 1e9,
+};
+
+export function slider(state: ScoresState): HTMLElement {
+  const { tr } = state;
+  const step = (steps: number) => state.move(state.model.step(state.stop, steps));
+  const onKey = (event: KeyboardEvent) => {
+    const steps = STEPS[event.key];
+    if (!steps || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    step(steps);
+  };
+
+  let isHeld = false;
+  const range = h("input", {
+    type: "range",
+    step: "any",
+    "aria-label": tr("Threshold slider"),
+    onkeydown: onKey,
+    onpointerdown: () => {
+      isHeld = true;
+    },
+    onchange: () => {
+      isHeld = false;
+    },
+    oninput: () => {
+      const stop = state.model.nearest(range.valueAsNumber);
+      // A screen reader nudges by less than a stop.
+      const isNudge = stop === state.stop && !isHeld && range.valueAsNumber !== state.drawnAt;
+      if (isNudge) step(Math.sign(range.valueAsNumber - state.drawnAt));
+      else state.move(stop);
+    },
+  });
+
+  const stepButton = (sign: string, steps: number, label: string) =>
+    button(sign, () => step(steps), { "aria-label": label, class: "fc-step", onkeydown: onKey });
+  const typed = field(tr("Threshold"), "", {
+    name: "threshold",
+    whenDone: true,
+    before: stepButton("−", -1, tr("Lower the threshold")),
+    after: stepButton("+", 1, tr("Raise the threshold")),
+    accept(raw) {
+      const text = raw.normalize("NFKC").replace("−", "-").replace(/\s/g, "");
+      const value = parseNumber(text);
+      if (Number.isNaN(value)) return tr("Type a number, such as 0.5 or 70.");
+      const stop = state.model.typed(text);
+      const snapped = tr(
+        "{typed} snapped to {shown}, the nearest threshold that this page has counted.",
+        {
+          typed: text,
+          shown: stop.shown ?? "",
+        },
+      );
+      state.move(stop, stop.value === value ? "" : snapped);
+    },
+  });
+  typed.input.addEventListener("keydown", (event) => {
+    if (event.key === "ArrowUp" || event.key === "ArrowDown") onKey(event);
+  });
+
+  const status = h("p", { class: "fc-status", role: "status" });
+  state.on("terms", () =>
+    set(range, { min: state.model.model.span[0], max: state.model.model.span[1] }),
+  );
+  state.on("move", () => {
+    const { tp, fp, fn } = state.cells;
+    range.valueAsNumber = state.drawnAt;
+    set(range, { "aria-valuetext": state.rule });
+    typed.show(state.stop.shown ?? "");
+    typed.input.placeholder = tr("nobody");
+    const summary = tr("Caught {tp} of {positives}, missed {fn}. False alarms: {fp}.", {
+      tp: count(tp),
+      positives: count(tp + fn),
+      fn: count(fn),
+      fp: count(fp),
+    });
+    status.replaceChildren(h("strong", {}, summary), ` ${state.note}`);
+  });
+  return h("div", { class: "fc-slider" }, range, typed.element, status);
+}

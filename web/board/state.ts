@@ -1,0 +1,96 @@
+/** What the reader has set. Every part of the board draws from it, and listens to it. */
+
+import { type Translate, translator } from "../shared/words";
+import type { Cells, Costs, ScoresData, Terms } from "./data";
+import { atPrevalence, metric } from "./metrics";
+import { type Stop, Thresholds } from "./thresholds";
+
+/** "move" is frequent, and must be cheap to draw. "terms" are the model, costs and prevalence. */
+export type Change = "move" | "terms";
+
+export class State {
+  readonly tr: Translate;
+  costs: Costs;
+  prevalence: number | null;
+  modelAt = 0;
+  private readonly listeners: [Change, () => void][] = [];
+
+  constructor(
+    readonly terms: Terms,
+    public cells: Cells,
+  ) {
+    this.tr = translator(terms.words);
+    this.costs = terms.costs;
+    this.prevalence = terms.prevalence;
+  }
+
+  /** Runs `draw` now and at each such change. A change of terms is a move too. */
+  on(change: Change, draw: () => void): void {
+    this.listeners.push([change, draw]);
+    draw();
+  }
+
+  changed(change: Change): void {
+    for (const [kind, draw] of this.listeners) if (kind === "move" || kind === change) draw();
+  }
+
+  judged(cells = this.cells): Cells {
+    return atPrevalence(cells, this.prevalence);
+  }
+
+  value(name: string, cells = this.cells): number {
+    return metric(name, this.judged(cells), this.costs);
+  }
+}
+
+export class ScoresState extends State {
+  readonly models: Thresholds[];
+  model: Thresholds;
+  stop: Stop;
+  /** How the line came to be here, where that is worth saying. */
+  note: string;
+
+  constructor(readonly data: ScoresData) {
+    const models = data.models.map((model) => new Thresholds(model, data));
+    const first = models[0] as Thresholds;
+    super(data, first.nobody.cells);
+    this.models = models;
+    this.model = first;
+    this.stop = startOf(first);
+    this.cells = this.stop.cells;
+    this.note = data.opening;
+  }
+
+  private readonly left = new Map<Thresholds, Stop>();
+
+  move(stop: Stop, note = "", change: Change = "move"): void {
+    this.stop = stop;
+    this.cells = stop.cells;
+    this.note = note;
+    this.changed(change);
+  }
+
+  /** Each model has its own scale, so each keeps its own threshold. */
+  showModel(at: number): void {
+    this.left.set(this.model, this.stop);
+    this.modelAt = at;
+    this.model = this.models[at] ?? this.model;
+    this.move(this.left.get(this.model) ?? startOf(this.model), "", "terms");
+  }
+
+  /** Where the line is drawn: a threshold beyond the axis stands at its end. */
+  get drawnAt(): number {
+    const [low, high] = this.model.model.span;
+    return Math.max(low, Math.min(high, this.stop.value));
+  }
+
+  get rule(): string {
+    const sign = this.data.lowerIsPositive ? "≤" : "≥";
+    return this.stop.shown === null ? this.tr("Flag nobody") : `${sign} ${this.stop.shown}`;
+  }
+}
+
+function startOf(model: Thresholds): Stop {
+  const { start } = model.model;
+  return start === null ? model.nobody : model.typed(start);
+}

@@ -1,0 +1,117 @@
+/** The reader's own terms: what each error costs, and how common positives are. */
+
+import { button, card, h } from "../shared/dom";
+import { field } from "../shared/field";
+import { amount, inUnit, parseNumber, percent } from "../shared/format";
+import { atPrevalence, metric, trivial } from "./metrics";
+import type { State } from "./state";
+
+const MAX_COST = 1e100;
+
+export function costs(state: State): HTMLElement {
+  const { tr } = state;
+  const cost = (cell: "fn" | "fp", label: string) =>
+    field(label, String(state.costs[cell]), {
+      name: `cost-${cell}`,
+      accept(text) {
+        const value = parseNumber(text);
+        if (!(value >= 0 && value <= MAX_COST)) return tr("Type a number, 0 or more.");
+        const next = { ...state.costs, [cell]: value };
+        if (!next.fn && !next.fp) return tr("At least one cost must be above 0.");
+        state.costs = next;
+        state.changed("terms");
+      },
+    }).element;
+  const [loss, baselines] = [h("b", { "data-figure": "loss" }), h("small")];
+  state.on("move", () => {
+    const [nobody = "", everybody = ""] = trivial(state.cells).map((c) =>
+      amount(state.value("cost", c)),
+    );
+    loss.textContent = amount(state.value("cost"));
+    baselines.textContent = tr("Flag nobody: {nobody}. Flag everybody: {everybody}.", {
+      nobody,
+      everybody,
+    });
+  });
+  return card(
+    tr("What does an error cost?"),
+    "terms",
+    h(
+      "div",
+      { class: "fc-fields" },
+      cost("fn", tr("Cost of a miss")),
+      cost("fp", tr("Cost of a false alarm")),
+    ),
+    h("p", { class: "fc-figure" }, tr("Loss"), " ", loss, " ", baselines),
+  );
+}
+
+/** The slider runs on log odds, so that 0.1% and 1% are as far apart as 9% and 50%. */
+const logOdds = (share: number) => Math.log10(share / (1 - share));
+const inPercent = (share: number, digits: number) =>
+  String(Number((share * 100).toPrecision(digits)));
+
+export function prevalence(state: State): HTMLElement {
+  const { tr } = state;
+  const { positives, negatives } = state.terms;
+  const own = positives / (positives + negatives);
+  const title = tr("How common are positives?");
+  if (!positives || !negatives) {
+    return card(title, "terms", h("p", {}, tr("With one class, nothing can be restated.")));
+  }
+  const restate = (share: number | null) => {
+    state.prevalence = share;
+    state.changed("terms");
+  };
+  const range = h("input", {
+    type: "range",
+    min: -3,
+    max: 1,
+    step: 0.05,
+    "aria-label": tr("Prevalence slider"),
+    oninput() {
+      const text = inPercent(1 / (1 + 10 ** -range.valueAsNumber), 2);
+      typed.show(text);
+      restate(parseNumber(text, -2));
+    },
+  });
+  const reset = button(tr("As in the data"), () => {
+    typed.show(inPercent(own, 4));
+    restate(null);
+  });
+  const typed = field(
+    tr("Prevalence (%)"),
+    inPercent(state.prevalence ?? own, state.prevalence ? 15 : 4),
+    {
+      name: "prevalence",
+      after: reset,
+      accept(text) {
+        const share = parseNumber(text, -2);
+        if (!(share > 0 && share < 1)) return tr("Type a percentage above 0 and below 100.");
+        restate(share);
+      },
+    },
+  );
+  const [precision, compared] = [h("b", { "data-figure": "precision" }), h("small")];
+  state.on("terms", () => {
+    if (document.activeElement !== range) range.valueAsNumber = logOdds(state.prevalence ?? own);
+    range.setAttribute("aria-valuetext", percent(state.prevalence ?? own));
+  });
+  state.on("move", () => {
+    const at = (share: number | null) =>
+      inUnit(metric("precision", atPrevalence(state.cells, share), state.costs), "share", tr);
+    precision.textContent = at(state.prevalence);
+    compared.textContent = state.prevalence
+      ? tr("It is {precision} at the data's own {share}.", {
+          precision: at(null),
+          share: percent(own),
+        })
+      : tr("Recall stays as it is; precision and loss follow.");
+  });
+  return card(
+    title,
+    "terms",
+    h("div", { class: "fc-fields" }, typed.element, range),
+    h("p", { class: "fc-figure" }, tr("Precision"), " ", precision, " ", compared),
+  );
+}

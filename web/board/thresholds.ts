@@ -1,0 +1,95 @@
+/** One model's thresholds: where the line may stop, and the exact cells there. */
+
+import { bisectLeft, least, max } from "d3-array";
+import { parseNumber } from "../shared/format";
+import type { Cells, ScoredModel, ScoresData } from "./data";
+
+export interface Stop {
+  /** Null flags nobody. */
+  shown: string | null;
+  /** For "flag nobody", infinitely strict. */
+  value: number;
+  cells: Cells;
+}
+
+const TOLERANCE = 1e-12;
+
+export function atLeast(value: number, bound: number): boolean {
+  return value >= bound - (Number.isFinite(bound) ? TOLERANCE * Math.max(1, Math.abs(bound)) : 0);
+}
+
+export class Thresholds {
+  /** Laxest first. */
+  readonly stops: Stop[];
+  readonly candidates: Stop[];
+  readonly nobody: Stop;
+  /** -1 where lower is positive, so that `sign * score` always rises towards flagging. */
+  readonly sign: number;
+  /** Each class's scores, laxest first, where the page holds them. */
+  readonly rows: { positives: number[]; negatives: number[] } | null;
+
+  constructor(
+    readonly model: ScoredModel,
+    private readonly data: ScoresData,
+  ) {
+    const { shown, fn, tn, isCandidate } = model.stops;
+    this.sign = data.lowerIsPositive ? -1 : 1;
+    this.stops = shown.map((text, at) => this.stop(text, fn[at] ?? 0, tn[at] ?? 0));
+    this.nobody = this.stop(null, data.positives, data.negatives);
+    this.candidates = this.stops.filter((_, at) => isCandidate[at]);
+    if (!data.hasGrid) this.candidates.push(this.nobody);
+    const numbers = (scores: (number | string)[]) => scores.map((s) => parseNumber(String(s)));
+    this.rows = model.rows && {
+      positives: numbers(model.rows.positives),
+      negatives: numbers(model.rows.negatives),
+    };
+  }
+
+  private stop(shown: string | null, fn: number, tn: number): Stop {
+    const cells = { tp: this.data.positives - fn, fp: this.data.negatives - tn, fn, tn };
+    return { shown, value: shown === null ? this.sign * Infinity : parseNumber(shown), cells };
+  }
+
+  nearest(value: number): Stop {
+    const within = Math.max(-1e308, Math.min(1e308, value));
+    const exact = this.stops.find((stop) => stop.value === value);
+    const end = this.stops.at(this.sign * value > 0 ? -1 : 0);
+    const far = Math.abs(within) > 1e6 * Math.max(...this.model.span.map(Math.abs));
+    return (
+      exact ?? (far ? end : least(this.stops, (s) => Math.abs(s.value - within))) ?? this.nobody
+    );
+  }
+
+  /** Exactly this threshold where the page holds the rows, and else the nearest stop. */
+  typed(text: string): Stop {
+    const value = parseNumber(text);
+    if (!this.rows) return this.nearest(value);
+    const key = this.sign * (this.model.rows?.isFloat32 ? Math.fround(value) : value);
+    const unflagged = (scores: number[]) =>
+      bisectLeft(
+        scores.map((s) => this.sign * s),
+        key,
+      );
+    return this.stop(text, unflagged(this.rows.positives), unflagged(this.rows.negatives));
+  }
+
+  /** So many stops up the axis, or down it. */
+  step(from: Stop, steps: number): Stop {
+    const ahead = this.stops.filter((stop) => (stop.value - from.value) * steps > 0);
+    if (this.sign * steps < 0) ahead.reverse();
+    return ahead[Math.abs(steps) - 1] ?? ahead.at(-1) ?? from;
+  }
+}
+
+/** The best and its ties, laxest first, by the rules of core/choice.py. NaN does not qualify. */
+export function winners(stops: readonly Stop[], merit: (cells: Cells) => number): Stop[] {
+  const merits = stops.map((stop) => merit(stop.cells));
+  const best = max(merits) ?? Number.NaN;
+  const ties = stops.filter((_, at) => atLeast(merits[at] ?? Number.NaN, best));
+  const fewestAlarms = new Map(ties.map(({ cells }) => [cells.fn, cells.fp]));
+  const fewestMisses = new Map([...ties].reverse().map(({ cells }) => [cells.fp, cells.fn]));
+  return ties.filter(
+    ({ cells }) =>
+      fewestAlarms.get(cells.fn) === cells.fp && fewestMisses.get(cells.fp) === cells.fn,
+  );
+}

@@ -1,0 +1,32 @@
+// Bundles each page's main.ts and main.css into the Python package.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const OUT = "../src/fourcell/static";
+const pages = readdirSync(".").filter((folder) => existsSync(`${folder}/main.ts`));
+
+const { metafile } = await build({
+  entryPoints: pages.flatMap((page) =>
+    ["ts", "css"].map((kind) => ({ in: `${page}/main.${kind}`, out: page })),
+  ),
+  outdir: OUT,
+  bundle: true,
+  minify: true,
+  target: ["es2020", "chrome105", "safari16", "firefox110"],
+  metafile: true,
+  logLevel: "warning",
+});
+
+// A page travels as one file, so it carries the licences of the code inside it.
+for (const [path, { inputs }] of Object.entries(metafile.outputs)) {
+  const used = Object.keys(inputs).filter((input) => inputs[input].bytesInOutput > 0);
+  const folders = used.flatMap(
+    (input) => input.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  );
+  const notices = [...new Set(folders)].map((folder) => {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    return `/*! ${folder.split("node_modules/").pop()}\n${readFileSync(`${folder}/${file}`, "utf8")}*/\n`;
+  });
+  // A link in a notice would make a page look as if it used the network.
+  writeFileSync(path, readFileSync(path, "utf8") + notices.join("").replace(/https?:\/\//g, ""));
+}

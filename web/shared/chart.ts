@@ -1,0 +1,139 @@
+/** A chart's frame: axes, grid lines, a legend, and redrawing when its width changes. */
+
+import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { type CurveFactory, curveLinear, line } from "d3-shape";
+import { type Child, fill, h, set, svg } from "./dom";
+
+export type Scale = ScaleLinear<number, number>;
+export type Span = readonly [number, number];
+export type Pair = readonly [number, number];
+
+export interface Axis {
+  span: Span;
+  title?: string;
+  isShare?: boolean;
+}
+
+export interface Frame {
+  x: Scale;
+  y: Scale;
+  /** Grid lines, ticks and titles. */
+  axes: SVGElement;
+}
+
+/** An SVG that is drawn in real pixels, so that text keeps its size on any screen. */
+export function canvas(label: string, draw: (width: number) => [height: number, ...Child[]]) {
+  const picture = svg("svg", { role: "img", "aria-label": label });
+  const element = h("div", { class: "fc-canvas" }, picture);
+  let width = 0;
+  const redraw = () => {
+    if (!width) return;
+    const [height, ...children] = draw(width);
+    fill(set(picture, { viewBox: `0 0 ${width} ${height}` }), ...children);
+  };
+  const fit = () => {
+    if (element.clientWidth === width) return;
+    width = element.clientWidth;
+    redraw();
+  };
+  // In the next frame, since redrawing changes the height that is being observed.
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
+  queueMicrotask(fit);
+  return { element, picture, redraw };
+}
+
+export function ticksOf(scale: Scale, pixels: number, isShare = false): [number, string][] {
+  const size = Math.max(...scale.domain().map(Math.abs));
+  const format = (count: number) =>
+    scale.tickFormat(count, isShare ? "%" : size >= 1e9 || size < 1e-4 ? "~e" : ",f");
+  const widest = format(5)(size).length * 8 + 34;
+  const count = Math.max(2, Math.min(10, Math.floor(pixels / widest)));
+  return scale.ticks(count).map((tick) => [tick, format(count)(tick)]);
+}
+
+export function frame(width: number, height: number, across: Axis, up: Axis): Frame {
+  const bottom = height - 42;
+  const y = scaleLinear(up.span, [bottom, up.title ? 26 : 10]);
+  const yTicks = ticksOf(y, 300, up.isShare);
+  const left = 12 + 7.5 * Math.max(...yTicks.map(([, text]) => text.length));
+  const x = scaleLinear(across.span, [left, width - 22]);
+  const axes = svg(
+    "g",
+    { class: "fc-axes" },
+    ...yTicks.flatMap(([tick, text]) => [
+      svg("line", { x1: left, x2: width - 22, y1: y(tick), y2: y(tick) }),
+      svg("text", { x: left - 7, y: y(tick) + 4, "text-anchor": "end" }, text),
+    ]),
+    ...ticksOf(x, width - left, across.isShare).map(([tick, text]) =>
+      svg("text", { x: x(tick), y: bottom + 18, "text-anchor": "middle" }, text),
+    ),
+    svg(
+      "text",
+      { x: (left + width - 22) / 2, y: height - 5, "text-anchor": "middle" },
+      across.title,
+    ),
+    svg("text", { x: 0, y: 12 }, up.title),
+  );
+  return { x, y, axes };
+}
+
+/** An undefined value leaves a gap. */
+export function path(
+  at: Frame,
+  points: readonly Pair[],
+  style: string,
+  curve: CurveFactory = curveLinear,
+) {
+  const d = line<Pair>()
+    .defined(([x, y]) => Number.isFinite(x) && Number.isFinite(y))
+    .x(([x]) => at.x(x))
+    .y(([, y]) => at.y(y))
+    .curve(curve)
+    .digits(1)(points);
+  return svg("path", { d: d ?? "", class: `fc-line ${style}` });
+}
+
+/** A level line across the whole frame. */
+export function level(at: Frame, value: number, style: string) {
+  return path(
+    at,
+    at.x.domain().map((x) => [x, value]),
+    style,
+  );
+}
+
+export function moveDot(dot: SVGElement, at: Frame, [x, y]: Pair): void {
+  const isDefined = Number.isFinite(x) && Number.isFinite(y);
+  set(dot, isDefined ? { cx: at.x(x), cy: at.y(y), r: 5 } : { r: 0 });
+}
+
+export function legend(entries: readonly (readonly [style: string, label: string])[]): HTMLElement {
+  const sample = (style: string) =>
+    svg(
+      "svg",
+      { width: 26, height: 10, "aria-hidden": "true" },
+      svg("path", { d: "M0 5H26", class: `fc-line ${style}` }),
+    );
+  const items = entries.map(([style, label]) => h("li", {}, sample(style), label));
+  return h("ul", { class: "fc-legend" }, ...items);
+}
+
+/** Calls back with the pointer's x in the picture, while a mouse, finger or pen drags on it. */
+export function onDrag(picture: SVGSVGElement, move: (x: number) => void): void {
+  const follow = (event: PointerEvent) => {
+    const box = picture.getBoundingClientRect();
+    move(((event.clientX - box.left) * picture.viewBox.baseVal.width) / box.width);
+  };
+  picture.classList.add("fc-draggable");
+  picture.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    picture.setPointerCapture(event.pointerId);
+    // A finger may be about to scroll the page, so it counts once it moves across or lifts.
+    if (event.pointerType !== "touch") follow(event);
+  });
+  for (const kind of ["pointermove", "pointerup"] as const) {
+    picture.addEventListener(kind, (event) => {
+      if (picture.hasPointerCapture(event.pointerId)) follow(event);
+    });
+  }
+}
