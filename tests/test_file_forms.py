@@ -124,7 +124,9 @@ def test_workbooks(seed, suffix):
     draw = random.Random(seed)
     rows, spell = random_rows(draw)[:100], number_style(draw)
     names, labels, _ = draw.choice(LANGUAGES)
-    table = dressed(draw, names, [(labels[1 - y], draw.choice([s, s, spell(s)])) for y, s in rows])
+    # Percentages stored as text may not stand among plain numbers above 1.
+    forms = [spell] if spell(1).endswith("%") else [float, float, spell]
+    table = dressed(draw, names, [(labels[1 - y], draw.choice(forms)(s)) for y, s in rows])
     path = f"table.{suffix}"
     if suffix == "xls":
         book = xlwt.Workbook()

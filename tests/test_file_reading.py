@@ -166,7 +166,8 @@ def test_a_point_is_decimal_where_only_semicolons_would_doubt_it(separator):
 
 def test_a_late_value_settles_the_mark(run):
     text = "y;s\n" + "1;2.500\n0;1.500\n" * 600
-    assert run(f"{NAMED} --threshold 2000 --json", text + "0;0,5\n").cells == (600, 0, 0, 601)
+    assert run(f"{NAMED} --threshold 2000 --json", text + "0;1.000,5\n").cells == (600, 0, 0, 601)
+    assert "--decimal" in run(NAMED, text + "0;0,5\n").err
     assert run(f"{NAMED} --threshold 2 --json", text + "0;0.5\n").cells == (600, 0, 0, 601)
 
 

@@ -57,7 +57,7 @@ def _conventional(truth: Labels, shown: dict[str, str]) -> Positive:
             "one you look for. Name it, as in {positive}.",
             name=quoted(truth.name),
             labels=listed(shown.values()),
-            positive=option("positive", shown[min(shown, key=Counter(truth.sizes()).__getitem__)]),
+            positive=option("positive", "LABEL"),
         )
     )
 

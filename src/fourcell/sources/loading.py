@@ -34,10 +34,10 @@ def load(data: Any, tasks: Sequence[Task], truth: Any, outputs: Any, reading: Re
             select(source, tasks, truth_name, output_names), source.names, None, reading
         )
 
-    from fourcell.sources.files.opening import open_file, reading_errors
+    from fourcell.sources.files.opening import open_file
 
-    with reading_errors(source):
-        table, origin = open_file(source, [*filter(None, [truth_name]), *output_names], reading)
+    asked = [*filter(None, [truth_name]), *output_names]
+    with open_file(source, asked, reading) as (table, origin):
         return validate(
             select(table, tasks, truth_name, output_names), table.names, origin, reading
         )

@@ -16,13 +16,14 @@ def as_numbers(
 ) -> Scores:
     """Floats keep their type. A missing value is NaN."""
     if not isinstance(column, np.ndarray):
-        from fourcell.sources.text_numbers import TextNumbers
+        from fourcell.sources.text_numbers import Beside, TextNumbers
 
         if not isinstance(column, Mixed):
             return TextNumbers(column.cast(str), name, place, notation).parse()
         rows = np.flatnonzero(column.texts.is_not_null().to_numpy())
+        beside = Beside(column.numbers, place)
         texts = TextNumbers(
-            column.texts.drop_nulls(), name, lambda i: place(int(rows[i])), notation
+            column.texts.drop_nulls(), name, lambda i: place(int(rows[i])), notation, beside
         )
         numbers = column.numbers.copy()
         numbers[rows] = texts.parse()

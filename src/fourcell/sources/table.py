@@ -37,7 +37,7 @@ class Notation(NamedTuple):
     stated: Mark | None = None
     """By the user."""
     likely: Mark | None = "."
-    """By the file's kind and its other columns."""
+    """By the file's kind and its other columns. A point only where 1.200 cannot be 1200."""
 
 
 class Place(NamedTuple):

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from fourcell.core.counts import Floats
@@ -12,12 +14,20 @@ from fourcell.sources.notation import MISSING_NUMBERS, TIDYING, pattern
 from fourcell.sources.table import Mark, Notation, Place
 
 
+class Beside(NamedTuple):
+    """The column's other cells, which are numbers already. NaN stands where the texts do."""
+
+    numbers: Floats
+    place: Callable[[int], Place]
+
+
 @dataclass(frozen=True)
 class TextNumbers:
     texts: pl.Series
     name: str
     place: Callable[[int], Place]
     notation: Notation
+    beside: Beside | None = None
 
     def parse(self) -> Floats:
         mark = self.notation.stated or self._mark_from_values()
@@ -64,13 +74,19 @@ class TextNumbers:
                     second=self._first(only_comma),
                 )
             )
-        if only_point.any() or only_comma.any():
-            return "." if only_point.any() else ","
-        either = self._tidy.str.contains("[.,]").fill_null(False)
-        if not either.any():
+        is_marked = self._tidy.str.contains("[.,]").fill_null(False)
+        if not is_marked.any():
             return "."
-        if mark := self.notation.likely or self._mark_from_habit(either):
-            return mark
+        either = is_marked & point & comma
+        is_shown = only_point.any() or only_comma.any()
+        mark: Mark | None = "." if only_point.any() else ","
+        if not is_shown:
+            mark = self._mark_from_habit(either)
+        if mark:
+            # Among 0.9 and 0.2, 1,125 is as likely a slip of the hand as a thousand.
+            either &= ~self._tidy.str.contains(mark, literal=True).fill_null(False)
+            if not either.any() or self._groups_thousands(is_shown):
+                return mark
         raise InputError(
             tr(
                 "In column {name}, {value} has either three decimals or a thousands separator. Say "
@@ -82,15 +98,34 @@ class TextNumbers:
             )
         )
 
+    def _groups_thousands(self, has_fractions: bool) -> bool:
+        """Whether some value surely does, or all are whole numbers."""
+        if self._tidy.str.contains("[.,].*[.,]").any():
+            return True
+        return not has_fractions and not (self._others != self._others.round()).any()
+
     def _mark_from_habit(self, either: pl.Series) -> Mark | None:
         """950 beside 1,200 means thousands: decimals would drop all their zeros, or none."""
-        marked, bare = self._tidy.filter(either), self._tidy.filter(~either)
+        marked, likely = self._tidy.filter(either), self.notation.likely
         has_comma, has_point = (marked.str.contains(mark, literal=True).any() for mark in ",.")
-        if has_comma and has_point:
-            return None
-        if marked.str.ends_with("0").any() and bare.str.contains("^-?[1-9][0-9]{1,2}$").any():
-            return "." if has_comma else ","
-        return None
+        if has_point and (has_comma or likely == "."):
+            return likely
+        sizes = np.abs(self._others)
+        has_hundreds = (
+            self._tidy.str.contains("^-?[1-9][0-9]{1,2}$").any()
+            or ((sizes >= 10) & (sizes < 1000) & (sizes == sizes.round())).any()
+        )
+        if not has_hundreds or (self._others != self._others.round()).any():
+            return likely
+        of_thousands: Mark = "." if has_comma else ","
+        if likely is None:
+            return of_thousands if marked.str.ends_with("0").any() else None
+        return likely if likely == of_thousands else None
+
+    @cached_property
+    def _others(self) -> Floats:
+        numbers = np.empty(0) if self.beside is None else self.beside.numbers
+        return numbers[np.isfinite(numbers)]
 
     def _first(self, where: pl.Series) -> str:
         row = where.arg_true()[0]
@@ -123,15 +158,21 @@ class TextNumbers:
 
     def _refuse_mixed_percentages(self, is_percent: pl.Series, is_large: pl.Series) -> None:
         if is_large.any():
-            raise InputError(
-                tr(
-                    "Column {name} mixes percentages and plain numbers: {first}, and {second}. "
-                    "Write them all one way.",
-                    name=quoted(self.name),
-                    first=self._first(is_percent),
-                    second=self._first(is_large),
-                )
+            large = self._first(is_large)
+        elif self.beside and len(rows := np.flatnonzero(np.abs(self.beside.numbers) > 1)):
+            value, place = f"{self.beside.numbers[rows[0]]:.15g}", self.beside.place(int(rows[0]))
+            large = tr("{value} at {place}", value=quoted(value), place=place)
+        else:
+            return
+        raise InputError(
+            tr(
+                "Column {name} mixes percentages and plain numbers: {first}, and {second}. Write "
+                "them all one way.",
+                name=quoted(self.name),
+                first=self._first(is_percent),
+                second=large,
             )
+        )
 
 
 def _hundredths(numbers: pl.Series) -> pl.Series:

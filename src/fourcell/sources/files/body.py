@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -11,56 +11,38 @@ from fourcell.core.counts import Indices
 from fourcell.messages import InputError, tr
 from fourcell.sources.arrays import from_cells
 from fourcell.sources.files.layout import Layout
-from fourcell.sources.files.pieces import joined, settled
-from fourcell.sources.files.profile import Row, is_comment, key_of
-from fourcell.sources.table import Column, Extract, Mark, Place, SkipKind, Skipped
+from fourcell.sources.files.pieces import joined, settled, without
+from fourcell.sources.files.profile import Row, is_comment
+from fourcell.sources.files.summaries import Nominee, Summaries, ends_in_bare_sums
+from fourcell.sources.files.summary_words import SummaryWord, summary_word
+from fourcell.sources.table import Column, Extract, Mark, Notation, Place, SkipKind, Skipped
 
-_SURE_TOTAL = re.compile(
-    r"(grand total|sub-?total|(합|총|소) ?계|총합계?|[合小総]計|(gesamt|zwischen)summe) ?:?"
-)
-_TOTAL = re.compile(
-    r"(total[se]?|totaal|sum|summe|gesamt|계|전체)\b.{0,20}"
-    r"|.{1,30} (total|합계|요약|소계)"
-)
-_STATISTIC = re.compile(
-    r"(mean|average|avg|median|sd|std|min|max|count|평균|표준편차|平均|mittelwert|moyenne) ?:?"
-)
-TOTAL_HINTS = ("otal", "OTAL", "umme", "계", "計")
-"""A block of text that holds one of these is read row by row."""
 _CELLS_IN_A_PIECE = 200_000
-_FEWEST_SUMMED = 5
-"""Among fewer rows, the last may be their sum by chance."""
-
-
-def _without_bare_sums(columns: dict[int, Column]) -> dict[int, Column] | None:
-    """The rows above a last one that has no label, and holds only each column's sum."""
-    numbers = {index: column for index, column in columns.items() if isinstance(column, np.ndarray)}
-    if len(numbers) < len(columns) or len(next(iter(numbers.values()))) <= _FEWEST_SUMMED:
-        return None
-    filled = [column for column in numbers.values() if not np.isnan(column[-1])]
-    with np.errstate(all="ignore"):
-        are_sums = filled and all(
-            0 < abs(column[-1]) < np.inf
-            and np.isclose(column[-1], column[:-1].sum(dtype=np.float64), rtol=1e-9, atol=0)
-            and np.count_nonzero(column[:-1]) > 1
-            for column in filled
-        )
-    return {index: column[:-1] for index, column in numbers.items()} if are_sums else None
+_MOST_LABEL_COLUMNS = 3
 
 
 class Body:
     def __init__(
-        self, layout: Layout, wanted: Sequence[int], unit: Literal["line", "row"], mark: Mark | None
+        self,
+        layout: Layout,
+        marks: Mapping[int, Mark | None],
+        unit: Literal["line", "row"],
+        notation: Notation,
     ) -> None:
-        self._layout, self._profile, self._unit, self._mark = layout, layout.profile, unit, mark
-        self._pieces: dict[int, list[Column]] = {index: [] for index in wanted}
+        """`marks` has each wanted column, with its decimal mark where that is beyond doubt."""
+        self._layout, self._profile, self._unit = layout, layout.profile, unit
+        self._marks, self._notation = marks, notation
+        used = [i for i in range(min(marks) + 1) if self._profile.distinct(i)]
+        self.label_columns = sorted({0, *used[:_MOST_LABEL_COLUMNS]})
+        """Where a word such as Total is looked for."""
+        self._pieces: dict[int, list[Column]] = {index: [] for index in marks}
         self._lines: list[range | Indices] = []
         self._starts = [0]
         self._skipped: dict[SkipKind, Skipped] = {}
         self._rows: list[Row] = []
         # These are data after all if more data follows them.
         self._trailing: list[tuple[SkipKind, Row]] = []
-        self._first_cells_of_data: set[str] = set()
+        self._nominees: list[Nominee] = []
         for kind, row in layout.skipped:
             self._skip(kind, row)
 
@@ -73,73 +55,104 @@ class Body:
                 self._trailing.append(("empty", row))
             elif header and row.cells == header.cells:
                 self._skip("header", row)
-            elif (kind := self._kind_of(row)) is None:
+            elif nominee := self._nominee(row):
+                if self._is_plainly_summary(row, nominee):
+                    self._skip("totals", row)
+                else:
+                    self._trailing.append(("totals", row))
+            elif not self._could_be_note(row):
                 self._data_follows()
                 self._keep(row)
-            elif kind == "trailing totals" or kind == "trailing note":
-                self._trailing.append(("totals" if kind == "trailing totals" else "note", row))
+            elif is_comment(row):
+                self._skip("note", row)
             else:
-                self._skip(kind, row)
+                self._trailing.append(("note", row))
 
-    def add_block(self, columns: Sequence[Column], lines: range | Indices) -> None:
-        """Rows that are all data, as one column for each wanted one."""
+    def add_block(
+        self, columns: Sequence[Column], lines: range | Indices, nominees: Iterable[Nominee]
+    ) -> None:
+        """Full rows, as one column for each wanted one. Nominees count from the block's start."""
         self._data_follows()
         self._close_piece()
+        start = self._starts[-1]
+        self._nominees += [row._replace(position=start + row.position) for row in nominees]
         self._add_piece(columns, lines)
+
+    def needs_no_numbers(self, column: int, word: SummaryWord) -> bool:
+        """Whether this word in this column is a summary's, whatever the row holds."""
+        return column in self._profile.numeric or (
+            word.is_sure and not self._profile.is_margin(column)
+        )
 
     def extract(self) -> Extract:
         for kind, row in self._trailing:
-            if kind != "empty":
+            if kind == "totals":
+                self._keep_nominated(row)
+            elif kind != "empty":
                 self._skip(kind, row)
         self._close_piece()
         starts, lines, unit = self._starts, self._lines, self._unit
 
-        def place(index: int) -> Place:
+        def place_of_kept(index: int) -> Place:
             piece = bisect_right(starts, index) - 1
             return Place(unit, int(lines[piece][index - starts[piece]]))
 
         columns = {index: joined(self._pieces.pop(index)) for index in list(self._pieces)}
-        if (above := _without_bare_sums(columns)) is not None:
-            self._skip("totals", Row(place(starts[-1] - 1).number, ()))
-            columns = above
+        summaries = Summaries(self._nominees, columns, self._layout, place_of_kept, self._notation)
+        columns, place = self._without_totals(summaries.positions(), columns, place_of_kept)
+        if ends_in_bare_sums(columns):
+            last = len(next(iter(columns.values()))) - 1
+            columns, place = self._without_totals([last], columns, place)
         skipped = sorted(self._skipped.values(), key=lambda skip: skip.first)
-        return Extract(columns, place, tuple(skipped), self._mark)
+        return Extract(columns, place, tuple(skipped), self._notation.likely)
 
-    def _kind_of(
-        self, row: Row
-    ) -> Literal["totals", "note", "trailing totals", "trailing note"] | None:
-        """None for data."""
+    def _without_totals(
+        self, positions: list[int], columns: dict[int, Column], place: Callable[[int], Place]
+    ) -> tuple[dict[int, Column], Callable[[int], Place]]:
+        if not positions:
+            return columns, place
+        for position in positions:
+            self._skip("totals", Row(place(position).number, ()))
+        cases_above = [position - count for count, position in enumerate(positions)]
+        return (
+            {index: without(column, positions) for index, column in columns.items()},
+            lambda index: place(index + bisect_right(cases_above, index)),
+        )
+
+    def _nominee(self, row: Row) -> Nominee | None:
+        for index in self.label_columns:
+            cell = row.cells[index] if index < len(row.cells) else ""
+            if not isinstance(cell, str) or not cell or (cell[0].isdigit() and cell[-1].isdigit()):
+                continue
+            # Behind a case's name, a word in place of a value is bad data.
+            holds_values = index in self._pieces or index in self._profile.numeric
+            if (word := summary_word(cell)) and not (holds_values and any(row.cells[:index])):
+                return Nominee(self._starts[-1] + len(self._rows), index, cell, word)
+        return None
+
+    def _is_plainly_summary(self, row: Row, nominee: Nominee) -> bool:
+        return self.needs_no_numbers(nominee.column, nominee.word) or (
+            nominee.word.is_plain
+            and len(row.cells) < len(self._layout.names)
+            and self._profile.times_seen(nominee.column, nominee.cell) <= 1
+        )
+
+    def _keep_nominated(self, row: Row) -> None:
+        """It stays among the cases until all their numbers are known."""
+        self._nominees += filter(None, [self._nominee(row)])
+        self._keep(row)
+
+    def _could_be_note(self, row: Row) -> bool:
         index = 0 if row.cells[0] != "" else row.filled[0][0]
         first = row.cells[index]
-        if not isinstance(first, str) or first[0].isdigit():
-            return None
-        key = key_of(first)
-        if _SURE_TOTAL.fullmatch(key):
-            return "totals"
-        is_total = _TOTAL.fullmatch(key) is not None
-        if is_total or _STATISTIC.fullmatch(key):
-            if index in self._profile.numeric and index not in self._pieces:
-                return "totals"
-            if self._could_be_summary(index, first, is_total):
-                return "trailing totals"
+        if not isinstance(first, str) or (first[0].isdigit() and not self._follows_gap(row)):
+            return False
         if self._profile.times_seen(index, first) > 1 or not self._profile.is_foreign(row):
-            return None
-        if is_comment(row):
-            return "note"
-        return "trailing note" if self._is_set_apart(row, index, first) else None
+            return False
+        return is_comment(row) or self._is_set_apart(row, index, first)
 
-    def _could_be_summary(self, index: int, word: str, is_total: bool) -> bool:
-        """ "Total" and "average" can be categories too, but then they occur more than once."""
-        key = key_of(word)
-        is_first = (
-            key not in self._first_cells_of_data and self._profile.times_seen(index, word) <= 1
-        )
-        self._first_cells_of_data.add(key)
-        if not is_first:
-            self._data_follows()
-        return is_first and (
-            is_total or index in self._pieces or not self._profile.is_categorical(index)
-        )
+    def _follows_gap(self, row: Row) -> bool:
+        return bool(self._trailing) and len(row.filled) == 1
 
     def _is_set_apart(self, row: Row, index: int, first: str) -> bool:
         """A lone name or label is a case with missing values, unless something sets it apart."""
@@ -148,14 +161,16 @@ class Body:
         is_lone = len(row.filled) == 1
         has_names = index not in self._profile.numeric and not self._profile.is_categorical(index)
         return is_lone and (
-            re.search(r":|^[*※(#`\x1a]", first) is not None or (" " in first and not has_names)
+            re.search(r":|^[*※(#`]", first) is not None or (" " in first and not has_names)
         )
 
     def _data_follows(self) -> None:
         if self._trailing:
             held, self._trailing = self._trailing, []
             for kind, row in held:
-                if kind != "empty":
+                if kind == "totals":
+                    self._keep_nominated(row)
+                elif kind != "empty":
                     self._keep(row)
                 elif self._rows or self._lines:
                     self._skip(kind, row)
@@ -190,9 +205,10 @@ class Body:
                 "again.",
                 number=row.number,
             )
-        elif self._profile.numeric.intersection(range(len(row.cells), len(names))) and len(
-            row.cells
-        ) > max(self._pieces):
+        elif self._layout.is_spaced or (
+            self._profile.numeric.intersection(range(len(row.cells), len(names)))
+            and len(row.cells) > max(self._pieces)
+        ):
             problem = tr(
                 "Line {number} has {count} cells, but the table has {width} columns. Add the "
                 "missing separator.",
@@ -213,11 +229,12 @@ class Body:
             self._rows = []
 
     def _add_piece(self, columns: Sequence[Column], lines: range | Indices) -> None:
-        for pieces, column in zip(self._pieces.values(), columns, strict=True):
-            pieces.append(settled(column, self._mark))
+        for (index, pieces), column in zip(self._pieces.items(), columns, strict=True):
+            pieces.append(settled(column, self._marks[index]))
         self._lines.append(lines)
         self._starts.append(self._starts[-1] + len(lines))
 
     def _skip(self, kind: SkipKind, row: Row) -> None:
-        known = self._skipped.get(kind) or Skipped(kind, Place(self._unit, row.number), 0)
-        self._skipped[kind] = known._replace(rows=known.rows + 1)
+        place = Place(self._unit, row.number)
+        known = self._skipped.get(kind) or Skipped(kind, place, 0)
+        self._skipped[kind] = Skipped(kind, min(known.first, place), known.rows + 1)

@@ -2,31 +2,35 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from fourcell.messages import tr
+from fourcell.messages.progress import progress
+from fourcell.sources.column_names import is_known_name, plain_name
 from fourcell.sources.files.content import Content
 from fourcell.sources.frames import FrameTable
 from fourcell.sources.table import Place
 
-_GAP = re.compile(r"[\s\ufeff\x1e]*")
+_GAP = re.compile(r"[\s\ufeff\x1a\x1e]*")
+_VALUES_IN_A_STEP = 10_000
 
 
 def looks_like_json(start: str) -> bool:
     return re.match(r"""[\s\ufeff]*(\{\s*["'}]|\[\s*[\[{\]])""", start) is not None
 
 
-def open_json(content: Content, text: str) -> FrameTable:
-    values, lines = _documents(content, text)
-    try:
-        columns = _columns(values[0]) if len(values) == 1 else _from_rows(values)
-    except (TypeError, KeyError, AttributeError, ValueError):
-        raise content.refusal(
-            tr("Its JSON is not a table. Give a list of objects, one for each case.")
-        ) from None
+def open_json(content: Content, text: str, asked: Sequence[str]) -> FrameTable:
+    with progress(tr("Reading {path}", path=content.name), len(text)) as done:
+        values, lines = _documents(content, text, done)
+        try:
+            columns = _columns(values[0], asked) if len(values) == 1 else _from_rows(values)
+        except (TypeError, KeyError, AttributeError, ValueError):
+            raise content.refusal(
+                tr("Its JSON is not a table. Give a list of objects, one for each case.")
+            ) from None
 
     def place(index: int) -> Place:
         return Place("line", lines[index]) if len(values) > 1 else Place("row", index + 1)
@@ -35,7 +39,9 @@ def open_json(content: Content, text: str) -> FrameTable:
     return FrameTable(names, lambda index: np.fromiter(columns[index][1], object), place)
 
 
-def _documents(content: Content, text: str) -> tuple[list[Any], list[int]]:
+def _documents(
+    content: Content, text: str, done: Callable[[float], None]
+) -> tuple[list[Any], list[int]]:
     """Each JSON value in the text, and the line that it starts on."""
     decoder, values, lines = json.JSONDecoder(), [], []
     start = end = 0
@@ -52,10 +58,12 @@ def _documents(content: Content, text: str) -> tuple[list[Any], list[int]]:
             ) from None
         values.append(value)
         lines.append(line)
+        if len(values) % _VALUES_IN_A_STEP == 0:
+            done(end)
     return values, lines
 
 
-def _columns(document: Any) -> list[tuple[str, list[Any]]]:
+def _columns(document: Any, asked: Sequence[str]) -> list[tuple[str, list[Any]]]:
     if isinstance(document, list):
         return _from_rows(document)
     if "columns" in document and "data" in document:
@@ -68,12 +76,17 @@ def _columns(document: Any) -> list[tuple[str, list[Any]]]:
     if not all(isinstance(value, dict) for value in document.values()):
         return _from_rows([document])
     # pandas writes {column: {row: value}} by default, and {row: {column: value}} on request.
-    if all(map(str.isdecimal, document)) and not all(
-        map(str.isdecimal, next(iter(document.values()), {}))
-    ):
+    inner: dict[str, Any] = next(iter(document.values()), {})
+    if _like_names(inner, asked) > _like_names(document, asked):
         return _from_rows(list(document.values()))
     rows = dict.fromkeys(row for column in document.values() for row in column)
     return [(name, [column.get(row) for row in rows]) for name, column in document.items()]
+
+
+def _like_names(keys: Iterable[str], asked: Sequence[str]) -> tuple[int, bool, bool]:
+    """How much these look like the names of columns, not of rows. A number may be either."""
+    words = {plain_name(key) for key in keys if not key.isdecimal()}
+    return len(words & set(map(plain_name, asked))), any(map(is_known_name, words)), bool(words)
 
 
 def _from_rows(rows: Sequence[Any]) -> list[tuple[str, list[Any]]]:

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile, zip_longest
 
 from fourcell.messages import InputError, option, tr
-from fourcell.sources.column_names import is_known_name
+from fourcell.sources.column_names import is_known_name, names_rows
 from fourcell.sources.files.profile import Profile, Row, is_missing, is_numeric, key_of
 from fourcell.sources.labels import folded, is_number
 from fourcell.sources.table import SkipKind
@@ -28,6 +28,8 @@ class Layout:
     first_line: int
     """No data comes before it."""
     profile: Profile
+    is_spaced: bool = False
+    """Separated by spaces, where an empty cell leaves no trace."""
 
     @property
     def advice(self) -> str:
@@ -46,7 +48,9 @@ class Layout:
         return ""
 
 
-def find_layout(sample: Sequence[Row], asked: Sequence[str], header_line: int | None) -> Layout:
+def find_layout(
+    sample: Sequence[Row], asked: Sequence[str], header_line: int | None, separator: str = ""
+) -> Layout:
     """`asked` are the column names that the user gave, and `header_line` is 0 for no header."""
     rows = [row for row in sample if row.filled]
     if not rows:
@@ -60,12 +64,55 @@ def find_layout(sample: Sequence[Row], asked: Sequence[str], header_line: int | 
                 limit=MAX_COLUMNS,
             )
         )
-    if header_line is None:
-        at = _header_with(asked, rows)
-        at = _likeliest_header(rows, asked) if at is None else at
-    else:
+    written = {row.number: row for row in rows}
+    rows = _uncommented(rows, asked, separator)
+    if header_line is not None:
         at = _stated_header(rows, header_line)
-    return _without_header(rows) if at is None else _under_header(rows, at)
+    elif (at := _header_with(asked, rows)) is None:
+        if merged := _with_merged_header(rows, asked):
+            rows, at = merged
+        else:
+            at = _likeliest_header(rows, asked)
+    if at is None:
+        return replace(_without_header(rows), is_spaced=separator == " ")
+    layout = _under_header(rows, at, separator)
+    return replace(layout, header=written[rows[at].number], is_spaced=separator == " ")
+
+
+def _uncommented(rows: Sequence[Row], asked: Sequence[str], separator: str) -> list[Row]:
+    """NumPy's savetxt writes "# " before the header."""
+    comments = list(takewhile(lambda row: str(row.cells[0]).partition(" ")[0] == "#", rows))
+    if not separator or len(comments) in (0, len(rows)):
+        return list(rows)
+    width = len(rows[len(comments)].cells)
+
+    def uncommented(row: Row) -> Row:
+        first, *rest = map(str, row.cells)
+        if folded(first) in map(folded, asked):
+            return row
+        if separator != " ":
+            return row._replace(cells=[first[1:].strip() or first, *rest]) if rest else row
+        if len(rest) == width:
+            return row._replace(cells=rest)
+        # With a cell for each column, the sign heads a column of row numbers.
+        return row if len(row.cells) == width else row._replace(cells=[" ".join([first, *rest])])
+
+    return [*map(uncommented, comments), *rows[len(comments) :]]
+
+
+def _with_merged_header(rows: Sequence[Row], asked: Sequence[str]) -> tuple[list[Row], int] | None:
+    """Two rows made one, where a heading spans both and others stand under their group's."""
+    names = set(map(folded, asked))
+    for at, (upper, lower) in enumerate(pairwise(rows)):
+        if len(upper.filled) < 2 or any(is_numeric(cell) for _, cell in lower.filled):
+            continue
+        pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
+        spanning = {folded(str(top)) for top, under in pairs if top != "" and under == ""}
+        below = {folded(str(cell)) for _, cell in lower.filled}
+        if names & spanning and names & below and names <= spanning | below:
+            merged = lower._replace(cells=[under or top for top, under in pairs])
+            return [*rows[:at], merged, *rows[at + 2 :]], at
+    return None
 
 
 def _stated_header(rows: Sequence[Row], line: int) -> int | None:
@@ -130,7 +177,10 @@ def _likeliest_header(rows: Sequence[Row], asked: Sequence[str]) -> int | None:
 def _could_be_header(row: Row, profile: Profile) -> bool:
     """Whole numbers may name columns (years, classes); fractions and missing values do not."""
     cells = [cell for _, cell in row.filled]
-    if any(is_numeric(cell) and not key_of(cell).isdecimal() for cell in cells):
+    # Beyond an empty cell, and with no numbers under it, a number is a note beside the table.
+    gap = [*row.cells, ""].index("", row.filled[0][0])
+    own = [cell for index, cell in row.filled if index < gap or index in profile.numeric]
+    if any(is_numeric(cell) and not key_of(cell).isdecimal() for cell in own):
         return False
     if all(is_missing(cell) or is_numeric(cell) for cell in cells):
         return False
@@ -175,11 +225,11 @@ def _is_units(row: Row) -> bool:
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
-def _under_header(rows: Sequence[Row], at: int) -> Layout:
+def _under_header(rows: Sequence[Row], at: int, separator: str) -> Layout:
     header, body = rows[at], rows[at + 1 :]
     profile = Profile(body)
     names = [key_of(cell) if not isinstance(cell, str) else cell for cell in header.cells]
-    if _has_row_names(body, len(names)):
+    if _has_row_names(body, names, separator):
         names.insert(0, "")
     skipped: list[tuple[SkipKind, Row]] = [("title", row) for row in rows[:at]]
     last = header
@@ -190,30 +240,50 @@ def _under_header(rows: Sequence[Row], at: int) -> Layout:
 
 
 def _is_units_row(row: Row, profile: Profile) -> bool:
+    """It takes a sign of units or of headings, since a case with bad values is unlike data too."""
     if profile.fitting(row) or any(is_numeric(cell) for _, cell in row.filled):
         return False
-    if all(re.fullmatch("[-=\u2013\u2014]+", str(cell)) for _, cell in row.filled):
+    cells = [folded(str(cell)) for _, cell in row.filled]
+    over_numbers = [folded(str(cell)) for index, cell in row.filled if index in profile.numeric]
+    if all(re.fullmatch("[-=\u2013\u2014]+", cell) for cell in cells):
+        # One dash is a negative result, unless it stands over numbers.
+        return bool(over_numbers) or all(len(cell) > 1 for cell in cells)
+    if all(re.fullmatch(r"[\[(].*\w.*[\])]", cell) for cell in cells):
         return True
-    has_unit = any(
-        _UNIT.fullmatch(folded(str(cell))) and not is_missing(cell) for _, cell in row.filled
-    )
-    return has_unit or (
-        profile.is_foreign(row) and profile.has_text_among_numbers(row) and len(row.filled) > 1
+    others = [str(cell) for index, cell in row.filled if index not in profile.numeric]
+    if any(re.match(r"[^\[(]*\d", cell) for cell in others):  # an identifier or a date
+        return False
+    if any(_UNIT.fullmatch(cell) and not is_missing(cell) for cell in over_numbers):
+        return True
+    return (
+        profile.is_foreign(row)
+        and bool(over_numbers)
+        and len(cells) > 1
+        and any(is_known_name(cell) or names_rows(cell) for cell in cells)
     )
 
 
-def _has_row_names(body: Sequence[Row], named: int) -> bool:
-    """R's write.table starts each row with its name, and gives that column no heading."""
+def _has_row_names(body: Sequence[Row], names: Sequence[str], separator: str) -> bool:
+    """R's write.table starts each row with its name, and gives that column no heading.
+
+    A decimal comma or an unnamed last column adds a cell too. But R quotes its names, or separates
+    by spaces or tabs, and a table that opens with an identifier needs only numbers before that.
+    """
     if (
-        len(body) < 3
-        or any(len(row.cells) != named + 1 for row in body)
+        len(body) < 2
+        or any(len(row.cells) != len(names) + 1 for row in body)
         or all(row.cells[-1] == "" for row in body)
     ):
         return False
     firsts = [str(row.cells[0]) for row in body]
-    if all(map(str.isdecimal, firsts)):
-        return list(map(int, firsts)) == sorted(set(map(int, firsts)))
-    return len(set(firsts)) == len(firsts) and not any(map(is_numeric, firsts))
+    are_quoted, are_counts = all(row.starts_quoted for row in body), all(map(str.isdecimal, firsts))
+    if len(set(firsts)) < len(firsts):
+        return False
+    if names_rows(names[0]):
+        return are_quoted and are_counts
+    return are_quoted or (
+        separator in (" ", "\t") and (are_counts or not any(map(is_numeric, firsts)))
+    )
 
 
 def _without_header(rows: Sequence[Row]) -> Layout:

@@ -18,7 +18,7 @@ _PEEK = 4096
 
 
 @contextmanager
-def reading_errors(path: Path) -> Iterator[None]:
+def _reading_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -28,9 +28,29 @@ def reading_errors(path: Path) -> Iterator[None]:
         ) from None
 
 
-def open_file(path: Path, asked: Sequence[str], reading: Reading) -> tuple[Table, str]:
+@contextmanager
+def open_file(path: Path, asked: Sequence[str], reading: Reading) -> Iterator[tuple[Table, str]]:
     """The table, and how a report names it. `asked` are the column names that the user gave."""
-    content = content_of(path)
+    with _reading_errors(path):
+        table, origin, encoding = _open(content_of(path), asked, reading)
+        try:
+            yield table, origin
+        except InputError as error:
+            quotes = re.findall('"[^"]*"', str(error))
+            if encoding is None or encoding.lower().startswith("utf") or "".join(quotes).isascii():
+                raise
+            advice = tr(
+                "The file was read as {encoding}. If its text looks garbled, give {option}.",
+                encoding=encoding,
+                option=option("encoding"),
+            )
+            raise InputError(f"{error} {advice}") from None
+
+
+def _open(
+    content: Content, asked: Sequence[str], reading: Reading
+) -> tuple[Table, str, str | None]:
+    """The table, its name, and its encoding if it is text."""
     name, start = Path(content.name).name, content.head(16)
     if not start:
         raise content.refusal(tr("It is empty."))
@@ -38,25 +58,30 @@ def open_file(path: Path, asked: Sequence[str], reading: Reading) -> tuple[Table
         from fourcell.sources.files.workbook import open_workbook
 
         sheet = open_workbook(content, asked, reading)
-        return sheet, f"{name} [{sheet.sheet_name}]"
+        return sheet, f"{name} [{sheet.sheet_name}]", None
     if reading.sheet is not None:
         raise content.refusal(
             tr("It is not a workbook, so leave out {sheet}.", sheet=option("sheet"))
         )
     if start.startswith(b"PAR1"):
-        return ColumnarTable(content, "parquet"), name
+        return ColumnarTable(content, "parquet"), name, None
     if start.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
-        return ColumnarTable(content, "arrow" if start.startswith(b"ARROW1") else "stream"), name
-    if start.startswith(b"PARE\x00") or (start.startswith(b"PARE") and path.suffix == ".parquet"):
+        return (
+            ColumnarTable(content, "arrow" if start.startswith(b"ARROW1") else "stream"),
+            name,
+            None,
+        )
+    if start.startswith(b"PARE\x00") or (start.startswith(b"PARE") and name.endswith(".parquet")):
         raise content.refusal(tr("It is encrypted. Save a copy without the password."))
     if start.startswith(_ARCHIVES):
         raise content.refusal(
             tr("It is an archive or a document, not a table. Unpack or export the table first.")
         )
-    return _open_text(content, asked, reading), name
+    table, encoding = _open_text(content, asked, reading)
+    return table, name, encoding
 
 
-def _open_text(content: Content, asked: Sequence[str], reading: Reading) -> Table:
+def _open_text(content: Content, asked: Sequence[str], reading: Reading) -> tuple[Table, str]:
     from fourcell.sources.files import delimited, json_tables, text
 
     not_a_table = content.refusal(
@@ -76,5 +101,5 @@ def _open_text(content: Content, asked: Sequence[str], reading: Reading) -> Tabl
                 tr("It is a web page or XML. Open it in a spreadsheet and save it as xlsx or CSV.")
             )
         if json_tables.looks_like_json(start):
-            return json_tables.open_json(content, start + file.read())
-    return delimited.DelimitedTable(content, encoding, asked, reading)
+            return json_tables.open_json(content, start + file.read(), asked), encoding
+    return delimited.DelimitedTable(content, encoding, asked, reading), encoding

@@ -34,6 +34,22 @@ def joined(pieces: Sequence[Column]) -> Column:
     return Mixed(np.concatenate([m.numbers for m in mixed]), pl.concat([m.texts for m in mixed]))
 
 
+def is_empty(column: Column, rows: slice = slice(None)) -> bool:
+    if isinstance(column, Mixed):
+        return is_empty(column.numbers, rows) and is_empty(column.texts, rows)
+    if isinstance(column, np.ndarray):
+        return bool(np.isnan(column[rows]).all())
+    return column[rows].is_null().all()
+
+
+def without(column: Column, positions: Sequence[int]) -> Column:
+    kept = np.ones(len(column), np.bool_)
+    kept[positions] = False
+    if isinstance(column, Mixed):
+        return Mixed(column.numbers[kept], column.texts.filter(pl.Series(kept)))
+    return column[kept] if isinstance(column, np.ndarray) else column.filter(pl.Series(kept))
+
+
 def _as_mixed(piece: Column) -> Mixed:
     if isinstance(piece, pl.Series):
         return Mixed(np.full(len(piece), np.nan), piece)

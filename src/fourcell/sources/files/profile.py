@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+from fourcell.sources.files.summary_words import summary_word
 from fourcell.sources.labels import label_key
 from fourcell.sources.notation import MISSING_NUMBERS, mark_shown_by, marks_that_fit
 from fourcell.sources.table import Mark
@@ -19,6 +21,7 @@ class Row(NamedTuple):
     cells: Sequence[Cell]
     is_ended: bool = True
     """False for a last line that lacks its line end."""
+    starts_quoted: bool = False
 
     @property
     def filled(self) -> list[tuple[int, Cell]]:
@@ -56,12 +59,22 @@ class Profile:
                     if position >= len(wide) // 2:
                         balance[index] += 3 if is_numeric(cell) else -2
         self.numeric = {index for index, votes in enumerate(balance) if votes > 0}
-        self.mark: Mark | None = mark_shown_by(
-            cell
-            for row in wide
-            for index, cell in row.filled
-            if index in self.numeric and isinstance(cell, str)
-        )
+        self._margins = {i for i, seen in enumerate(self._seen) if all(map(summary_word, seen))}
+        texts: dict[int, list[str]] = {index: [] for index in self.numeric}
+        for row in wide:
+            for index, cell in row.filled:
+                if index in texts and isinstance(cell, str):
+                    texts[index].append(cell)
+        self.marks = {index: mark_shown_by(cells) for index, cells in texts.items()}
+        """The decimal mark that each numeric column's own values show."""
+        self.mark: Mark | None = mark_shown_by(chain.from_iterable(texts.values()))
+
+    def distinct(self, index: int) -> int:
+        return len(self._seen[index]) if index < self.width else 0
+
+    def is_margin(self, index: int) -> bool:
+        """It holds nothing but words such as Total, which may label notes beside the cases."""
+        return index in self._margins
 
     def times_seen(self, index: int, cell: Cell) -> int:
         return self._seen[index][key_of(cell)] if index < self.width else 0

@@ -21,13 +21,16 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 def records(lines: Iterator[str], separator: str, before: int = 0) -> Iterator[Row]:
     """Takes from `lines` only what each row needs. `before` lines came before them."""
     number = before
-    for line in lines:
+    for raw in lines:
         number += 1
+        # Files joined end to end keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+        line = raw.strip("\ufeff\x1a")
         if '"' not in line:
             cells, spanned = line.split(None if separator == " " else separator), 1
         else:
             cells, spanned = _quoted_record(line, lines, separator, number)
-        yield Row(number, [cell.strip() for cell in cells], line.endswith("\n") or spanned > 1)
+        is_ended = raw.endswith(("\n", "\x1a")) or spanned > 1
+        yield Row(number, [cell.strip() for cell in cells], is_ended, line.startswith('"'))
         number += spanned - 1
 
 

@@ -5,21 +5,29 @@ block's shape is checked first, and any other block is read row by row.
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from fourcell.core.counts import Indices
+from fourcell.core.counts import Bools, Indices
+from fourcell.sources.files.summary_words import WORDS
 from fourcell.sources.files.text import MAX_LINE_CHARACTERS
 from fourcell.sources.table import Column
 
 _QUOTE, _LINE_END = ord('"'), ord("\n")
 
 
-def row_lines(
-    block: bytes, separator: str, width: int, first: int
-) -> tuple[range | Indices, int] | None:
-    """Each row's line number, and the lines in all; or None unless every row has `width` cells."""
+class Shape(NamedTuple):
+    numbers: range | Indices
+    """Each row's line number."""
+    lines: int
+    cell_ends: Indices
+    """Where the separator or line end after each cell is, row by row."""
+
+
+def shape_of(block: bytes, separator: str, width: int, first: int) -> Shape | None:
+    """None unless every row has `width` cells."""
     data = np.frombuffer(block, np.uint8)
     is_mark = data == _LINE_END
     lines = int(np.count_nonzero(is_mark))
@@ -42,9 +50,45 @@ def row_lines(
     if np.diff(ends, prepend=-1).max() > MAX_LINE_CHARACTERS:
         return None
     if rows == lines:
-        return range(first, first + rows), lines
+        return Shape(range(first, first + rows), lines, marks)
     line_ends = all_marks[data[all_marks] == _LINE_END]
-    return first + np.concatenate([[0], line_ends.searchsorted(ends[:-1], "right")]), lines
+    numbers = first + np.concatenate([[0], line_ends.searchsorted(ends[:-1], "right")])
+    return Shape(numbers, lines, marks)
+
+
+def _summary_edges() -> tuple[Bools, Bools]:
+    """Which pairs of bytes may start, and may end, a cell that holds a summary word."""
+    starts, ends = np.zeros((2, 256, 256), np.bool_)
+    for word in WORDS:
+        spellings = word.lower().encode(), word.upper().encode()
+        for one in spellings:
+            for other in spellings:
+                starts[other[1], one[0]] = ends[other[-1], one[-2]] = True
+    starts[:, ord(" ")] = ends[ord(" ")] = ends[ord(":")] = True
+    return starts.ravel(), ends.ravel()
+
+
+_MAY_START, _MAY_END = _summary_edges()
+
+
+def may_hold_summary(block: bytes, shape: Shape, width: int, column: int) -> bool:
+    """A glance at the edges of a column's cells, which spares most columns from being parsed."""
+    marks, data = shape.cell_ends, np.frombuffer(block, np.uint8)
+    ends = marks[column::width]
+    before = marks[column - 1 :: width] if column else np.append(-1, marks[width - 1 : -1 : width])
+    starts = before + 1
+    if b'"' in block:
+        is_quoted = data[starts] == _QUOTE
+        starts, ends = starts + is_quoted, ends - is_quoted
+    pairs = np.ndarray(len(block) - 1, "<u2", block, strides=(1,))
+    starts[-1] = min(starts[-1], len(pairs) - 1)
+    return bool(_MAY_START.take(pairs[starts]).any() or _MAY_END.take(pairs[ends - 2]).any())
+
+
+def read_text(block: bytes, separator: str, width: int, column: int) -> pl.Series:
+    schema = dict.fromkeys(map(str, range(width)), pl.String)
+    scan = pl.scan_csv(block, has_header=False, separator=separator, schema=schema)
+    return scan.select(pl.col(str(column)).str.strip_chars()).collect().to_series()
 
 
 def read_columns(

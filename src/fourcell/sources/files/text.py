@@ -15,6 +15,8 @@ from fourcell.sources.files.content import PIECE_BYTES, Content
 MAX_LINE_CHARACTERS = 4_000_000
 BLOCK_CHARACTERS = 2**23
 _LAST_LINES = 50
+_WORD_BYTES = bytes(range(0x40, 0x100))
+"""Letters, and any byte of a longer character."""
 _LIKELY_ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp949", "cp932", "cp1252"),
@@ -27,6 +29,17 @@ def encoding_of(content: Content) -> str | None:
 
 
 def _telling_bytes(content: Content) -> bytes:
+    """Each word that is not plain ASCII, once. Numbers and repeats mislead the detector."""
+    window = _window(content)
+    if b"\0" in window:  # wide code units, or no text: neither splits into words by its bytes
+        return window
+    if len(window) == chardet.DEFAULT_MAX_BYTES:
+        window = window.rstrip(_WORD_BYTES) or window
+    words = dict.fromkeys(re.findall(b"[%s]+" % re.escape(_WORD_BYTES), window))
+    return b"".join(word + b" " for word in words if not word.isascii())
+
+
+def _window(content: Content) -> bytes:
     """From the first line that is not plain ASCII, which may come after millions of numbers."""
     with content.open() as file:
         while piece := file.read(PIECE_BYTES):

@@ -8,15 +8,17 @@ from itertools import islice
 
 import python_calamine as calamine
 
-from fourcell.messages import InputError, listed, option, quoted, tr
+from fourcell.messages import InputError, listed, nearest, option, quoted, tr
 from fourcell.messages.progress import progress
+from fourcell.sources.column_names import plain_name
 from fourcell.sources.files.body import Body
 from fourcell.sources.files.content import Content
 from fourcell.sources.files.layout import SAMPLE_ROWS, find_layout
+from fourcell.sources.files.pieces import is_empty
 from fourcell.sources.files.profile import Cell, Row
 from fourcell.sources.labels import folded
 from fourcell.sources.reading import Reading
-from fourcell.sources.table import Extract
+from fourcell.sources.table import Extract, Notation
 
 MAX_SHEET_CELLS = 100_000_000
 """python-calamine's own limit, on the rectangle around a sheet's cells."""
@@ -30,7 +32,10 @@ class SheetTable:
         sample = list(islice((row for row in self._rows() if row.filled), SAMPLE_ROWS))
         self._layout = find_layout(sample, asked, reading.header)
         self.names, self.advice = self._layout.names, self._layout.advice
-        self._mark = reading.decimal or self._layout.profile.mark
+        # Codes such as 250.01 are often stored as text, and say nothing of other columns.
+        self._notation = Notation(
+            reading.decimal, "," if self._layout.profile.mark == "," else None
+        )
 
     def _rows(self) -> Iterator[Row]:
         if self._sheet.start is None:
@@ -39,10 +44,23 @@ class SheetTable:
         return (Row(number, list(map(_cell, cells))) for number, cells in enumerate(rows, 1))
 
     def read(self, wanted: Sequence[int]) -> Extract:
-        body = Body(self._layout, wanted, "row", self._mark)
+        stated, shown = self._notation.stated, self._layout.profile.marks
+        marks = {index: stated or shown.get(index) for index in wanted}
+        body = Body(self._layout, marks, "row", self._notation)
         with progress(tr("Reading {path}", path=self.sheet_name)):
             body.add_rows(self._rows())
-        return body.extract()
+        extract = body.extract()
+        for index, column in extract.columns.items():
+            if is_empty(column):
+                raise InputError(
+                    tr(
+                        "Column {name} has no values in its rows. If it holds formulas, their "
+                        "results were not saved: open the workbook in a spreadsheet and save it "
+                        "again.",
+                        name=quoted(self.names[index]),
+                    )
+                )
+        return extract
 
 
 def _cell(value: object) -> Cell:
@@ -135,16 +153,24 @@ def _only_table(
     for sheet in sheets:
         with suppress(InputError):
             tables.append(SheetTable(sheet, asked, reading))
+    names = [name for table in tables for name in table.names if name]
     if asked:
-        tables = [t for t in tables if set(map(folded, asked)) <= set(map(folded, t.names))]
+        tables = [t for t in tables if set(map(plain_name, asked)) <= set(map(plain_name, t.names))]
     else:
         tables = [table for table in tables if len(list(filter(None, table.names))) > 1]
     if len(tables) == 1:
         return tables[0]
-    raise InputError(
+    parts = []
+    known = set(map(plain_name, names))
+    if unknown := next((name for name in asked if plain_name(name) not in known), None):
+        parts.append(tr("No sheet has a column {name}.", name=quoted(unknown)))
+        if close := nearest(unknown, list(dict.fromkeys(names))):
+            parts.append(tr("Did you mean {names}?", names=listed(close)))
+    parts.append(
         tr(
             "The workbook has the sheets {names}. Choose one with {sheet}.",
             names=listed(sheet.name for sheet in sheets),
             sheet=option("sheet"),
         )
     )
+    raise InputError(" ".join(parts))
