@@ -10,7 +10,7 @@ def divide(top, bottom):
     return top / bottom if bottom else inf if top > 0 else nan
 
 
-def metric(name, cells, costs=(1, 1)):
+def metric(name, cells, costs=(1, 1), t=0.2):
     tp, fp, fn, tn = cells
     rows = tp + fp + fn + tn
     recall, specificity = divide(tp, tp + fn), divide(tn, tn + fp)
@@ -36,6 +36,7 @@ def metric(name, cells, costs=(1, 1)):
         "lr_negative": divide(fnr, specificity),
         "cost": fn * costs[0] + fp * costs[1],
         "flagged": tp + fp,
+        "net_benefit": (tp - fp * t / (1 - t)) / rows if rows else nan,
     }[name]
 
 

@@ -47,6 +47,14 @@ GOOD = "y,s\n1,0.9\n0,0.2\n"
         (f"{REPORT} --prevalence 0", ["above 0"]),
         (f"{REPORT} --positive 2", ['"2"', '"1"', "--positive"]),
         (f"{REPORT} --one-vs-rest", ["--positive"]),
+        (f"{REPORT} --level 95", ["95%"]),
+        (f"{REPORT} --resamples -1", ["--resamples"]),
+        (f"{REPORT} --resamples 1e9", ["--resamples"]),
+        (f"{REPORT} --seed 0.5", ["--seed"]),
+        (f"{REPORT} --require 'recall>=0.9' --guarantee 1", ["--guarantee", "below 1"]),
+        (f"{REPORT} --guarantee 0.9", ["--require"]),
+        (f"{REPORT} --require 'precision>=0.9' --guarantee 0.9", ["recall, specificity, fpr, fnr"]),
+        (f"{REPORT} --best net_benefit", ["cannot be a goal"]),
         (f"{REPORT} --lang fr", ["en or ko"]),
         ("cells --tp 1 --fp 2", ["--fn, --tn"]),
         ("cells --tp -1 --fp 2 --fn 1 --tn 1", ["--tp", "-1"]),
@@ -71,7 +79,7 @@ def test_bad_options(run, line, expected):
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [
-        ("y,s\nwell,1\nwell,2\nIll,3\n", "", ['"well"', "--positive Ill"]),
+        ("y,s\nwell,1\nwell,2\nIll,3\n", "", ['"well"', "--positive LABEL"]),
         ("y,s\n1,1\n2,2\n", "", ["--positive"]),
         (
             "y,s\nill,1\nill,2\nlll,3\nwell,4\nwell,5\n",

@@ -14,12 +14,14 @@ import fourcell as fc
 from fourcell.core.counts import Counts
 from fourcell.core.metrics import METRICS, find_metric
 from fourcell.views import formats
+from fourcell.views.uncertainty import interval_text
 
 READ = """() => {
     const texts = (kind) => Object.fromEntries([...document.querySelectorAll(`[data-${kind}]`)]
         .map((element) => [element.dataset[kind], element.textContent]));
     return {threshold: document.querySelector("[name=threshold]")?.value, cells: texts("cell"),
-            metrics: texts("metric"), status: document.querySelector(".fc-status")?.textContent,
+            metrics: texts("metric"), intervals: texts("interval"),
+            status: document.querySelector(".fc-status")?.textContent,
             command: texts("figure").command};
 }"""
 
@@ -30,6 +32,12 @@ def assert_shows(shown, card):
         assert text == formats.in_unit(card.judged.metrics[name].value, find_metric(name).unit), (
             name
         )
+    for name, text in shown["intervals"].items():
+        assert text.replace("\u2013", "-") in (
+            "",
+            interval_text(card.judged.metrics[name], "share"),
+        )
+    assert bool(shown["intervals"]["recall"]) == (card.rule != "nobody")
 
 
 def generated(seed):
@@ -153,10 +161,24 @@ def test_every_metric_has_pythons_bits(call_in_browser):
     tables = [
         [draw.choice([0, 0, 1, 7, draw.uniform(0, 1e6)]) for _ in range(4)] for _ in range(300)
     ]
-    for name in [*METRICS, "f0.5"]:
+    for name in [*sorted(METRICS.keys() - {"net_benefit"}), "f0.5"]:
         calls = [[name, fc.Cells(*cells)._asdict(), {"fn": 1, "fp": 1}] for cells in tables]
         expected = find_metric(name)(Counts.of(*zip(*tables, strict=True)))
         np.testing.assert_array_equal(call_in_browser("metric", calls), expected)
         gaps = {"gaps": [[gap.empty, gap.reason] for gap in find_metric(name).gaps]}
         reasons = call_in_browser("whyUndefined", [[gaps, cells] for _, cells, _ in calls])
         assert list(map(bool, reasons)) == list(map(math.isnan, expected))
+
+
+def test_net_benefit_equals_the_librarys(open_page):
+    draw = np.random.default_rng(0)
+    score = draw.beta(1, 4, 500)
+    data = {"truth": draw.random(500) < score, "score": score}
+    fc.report(**data, html="page.html", plot="figure.svg")
+    page = open_page("page.html")
+    assert page.get_by_role("img", name="Calibration").locator("circle").count() > 4
+    for threshold in ("0", "0.1", "0.35"):
+        page.fill("[name=threshold]", threshold)
+        page.press("[name=threshold]", "Enter")
+        benefit = fc.report(**data, threshold=threshold).decision.metrics["net_benefit"].value
+        assert page.inner_text("[data-figure=net-benefit]") == formats.ratio(benefit)

@@ -15,6 +15,7 @@ from fourcell.sources.screening import screening_data
 
 DATA = screening_data()
 SWEEP = fc.sweep(DATA["patient"], DATA["score"])
+COUNT_MARKS = "paths => paths.map((path) => path.getAttribute('d')).join().split('M').length - 1"
 HOSTILE = "</script><b>x</b><!--"
 REPORTS = {
     "dots": lambda **options: fc.demo(include_rows=True, **options),
@@ -24,6 +25,9 @@ REPORTS = {
         cost_fn=9,
         prevalence=0.1,
         **options,
+    ),
+    "probabilities": lambda **options: fc.report(
+        truth=DATA["patient"], score=np.divide(DATA["score"], 100), best="f1", **options
     ),
     "cells": lambda **options: fc.cells(1_234_567, 0, 5, 98_765_432, **options),
     "regression": lambda **options: fc.regression(
@@ -69,8 +73,7 @@ def test_the_mouse_drags_the_line_and_recolours_the_dots(open_page, board):
     page.mouse.up()
     page.mouse.move(**strip_point(page, 20))
     marks = [
-        page.get_attribute(f".fc-strip .fc-mark.fc-{name}", "d").count("M")
-        for name in fc.Cells._fields
+        page.locator(f".fc-strip .fc-{name}").evaluate_all(COUNT_MARKS) for name in fc.Cells._fields
     ]
     assert cells(page) == tuple(marks) == SWEEP.at(55)
 
@@ -160,7 +163,6 @@ def test_the_log_downloads_and_names_stay_text(open_page):
 def test_pages_are_accessible_and_fit(open_page, kind, lang, scheme, width):
     REPORTS[kind](html="page.html", lang=lang)
     page = open_page("page.html", color_scheme=scheme, viewport={"width": width, "height": 800})
-    page.click("summary")
     assert axe_violations(page) == []
     assert not scrolls_sideways(page)
 

@@ -111,6 +111,10 @@ def test_eight_exam_marks():
     report = fc.regression(
         truth=[52, 61, 70, 74, 83, 88, 95, 60], predicted=[55, 58, 72, 76, 80, 90, 92, 75]
     )
-    words = " ".join(str(report).split())
-    for figures in ("MAE 4.12 12.12", "RMSE 5.84 14.02", "mean, 72.88", "position 7 60 75 15"):
-        assert figures in words
+    lines = {line.split()[0]: line.split() for line in str(report).splitlines() if line}
+    assert [lines[name][1:4:2] for name in ("MAE", "RMSE")] == [
+        ["4.12", "12.12"],
+        ["5.84", "14.02"],
+    ]
+    assert "mean, 72.88" in str(report)
+    assert "position 7 60 75 15" in " ".join(str(report).split())

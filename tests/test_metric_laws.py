@@ -3,6 +3,7 @@
 import math
 import pickle
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,8 +21,12 @@ TABLE = [*METRICS.values(), *CELL_COUNTS.values(), find_metric("f2")]
 every_metric = pytest.mark.parametrize("metric", TABLE, ids=lambda metric: metric.name)
 
 
+def rule(cells):
+    return replace(Counts.of(*cells, threshold=0.2), on_probabilities=True)
+
+
 def value(metric, cells):
-    return float(metric(Counts.of(*cells))[0])
+    return float(metric(rule(cells))[0])
 
 
 def same(expected):
@@ -37,14 +42,16 @@ def test_equals_the_reference_and_its_own_formula(metric, cells):
         names = dict(zip(("TP", "FP", "FN", "TN"), cells, strict=True))
         names |= {name: reference.metric(name, cells) for name in METRICS}
         formula = re.sub(r"(?<=[\d)])(?=[TF(])", "*", metric.formula)
-        assert got == same(eval(formula, {"sqrt": math.sqrt, "cost_fn": 1, "cost_fp": 1}, names))
+        assert got == same(
+            eval(formula, {"sqrt": math.sqrt, "cost_fn": 1, "cost_fp": 1, "t": 0.2}, names)
+        )
 
 
 @every_metric
 @given(strategies.cells)
 def test_is_in_range_or_says_why_it_is_undefined(metric, cells):
     got = value(metric, cells)
-    assert math.isnan(got) == (metric.why_undefined(Counts.of(*cells)) is not None)
+    assert math.isnan(got) == (metric.why_undefined(rule(cells)) is not None)
     assert math.isnan(got) or metric.bounds[0] <= got <= metric.bounds[1]
 
 

@@ -26,7 +26,7 @@ def test_a_report_opens_with_cells_metrics_and_baselines(run):
         "FN 13 missed",
         "FP 16",
         "TN 964",
-        "Accuracy 97.1% 98.0% 2.0%",
+        "Accuracy 97.1% 95.9-98.0% 98.0% 2.0%",
     ]
     assert [words.index(text) for text in order] == sorted(words.index(text) for text in order)
 
@@ -68,7 +68,11 @@ def test_with_no_goal_nothing_is_chosen(run):
             None,
             "The closest is FP 117 (threshold: 59).",
         ),
-        ("demo --threshold 60 --prevalence 50%", None, "Precision 87.4% undefined 50.0%"),
+        (
+            "demo --threshold 60 --prevalence 50%",
+            None,
+            "TP 375 caught",
+        ),
         (
             f"{REPORT} --require 'precision>=0.9'",
             FOUR,
@@ -85,7 +89,11 @@ def test_with_no_goal_nothing_is_chosen(run):
             FOUR + "1,\n",
             "1 row lacked a value and was left out; 4 remain.",
         ),
-        ("cells --tp 1 --fp 0 --fn 2 --tn 99997", None, "Accuracy 99.998% 99.997% 0.003%"),
+        (
+            "cells --tp 1 --fp 0 --fn 2 --tn 99997",
+            None,
+            "Accuracy 99.998% 99.99-99.999% 99.997% 0.003%",
+        ),
         ("cells --tp 1 --fp 0 --fn 2 --tn 9", None, "LR+ infinite"),
     ],
 )

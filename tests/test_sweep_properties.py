@@ -25,7 +25,8 @@ def blocks_of(rows):
 
 @st.composite
 def limits(draw):
-    metric = draw(st.sampled_from([*METRICS.values(), *CELL_COUNTS.values()]))
+    table = [*METRICS.values(), *CELL_COUNTS.values()]
+    metric = draw(st.sampled_from([metric for metric in table if not metric.reads_threshold]))
     sign = {1: ">=", -1: "<=", 0: draw(st.sampled_from([">=", "<="]))}[metric.direction]
     shares = st.sampled_from([0, 0.1, 0.25, 0.5, 0.75, 1])
     return metric.name, sign, draw(shares if metric.bounds[1] == 1 else st.integers(0, 8))

@@ -8,6 +8,7 @@ import { jumps } from "./jumps";
 import { log } from "./log";
 import { matrix } from "./matrix";
 import { modelSwitch } from "./models";
+import { probabilities } from "./probabilities";
 import { regressionBoard } from "./regression";
 import { scorecard } from "./scorecard";
 import { slider } from "./slider";
@@ -30,7 +31,7 @@ export function scoresBoard(state: ScoresState, findings: Child, ...after: Child
     strip(state),
     slider(state),
     jumps(state),
-    grid(...judging(state), findings, ...curves(state), ...after),
+    grid(...judging(state), findings, ...curves(state), ...probabilities(state), ...after),
   ];
 }
 

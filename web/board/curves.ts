@@ -6,6 +6,7 @@ import {
   canvas,
   type Frame,
   frame,
+  heightFor,
   legend,
   level,
   moveDot,
@@ -20,7 +21,6 @@ import { trivial } from "./metrics";
 import type { ScoresState } from "./state";
 import type { Thresholds } from "./thresholds";
 
-const heightFor = (width: number) => Math.round(Math.max(210, Math.min(280, width * 0.55)));
 const SHARES = { span: [0, 1], isShare: true } as const;
 
 type Series = readonly [name: string, label: string];

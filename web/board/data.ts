@@ -21,6 +21,8 @@ export interface MetricInfo {
   meaning: string;
   formula: string;
   unit: Unit;
+  isProportion: boolean;
+  isWithinAClass: boolean;
   /** The states in which it is undefined, each with its reason. */
   gaps: [string, string][];
 }
@@ -41,6 +43,8 @@ export interface ScoredModel {
   reachesInfinity: boolean;
   span: [number, number];
   histogram: { edges: number[]; positives: number[]; negatives: number[] };
+  /** Only for probabilities. */
+  calibration: [mean: number, share: number, low: number, high: number][] | null;
   /** Each class's scores, laxest first, where the page may hold them. */
   rows: { positives: Score[]; negatives: Score[]; isFloat32: boolean } | null;
 }
@@ -59,13 +63,14 @@ export interface RegressionModel {
   errorEdges: number[];
   errors: number[];
   baselineErrors: number[];
-  metrics: [title: string, meaning: string, value: string, baseline: string][];
+  metrics: [title: string, meaning: string, value: string, interval: string, baseline: string][];
   rows: [truth: number, predicted: number][] | null;
   largest: { truth: number; predicted: number; place: string }[];
 }
 
 interface Common {
   words: Words;
+  level: string;
 }
 
 export interface Terms extends Common {
@@ -75,6 +80,8 @@ export interface Terms extends Common {
   costs: Costs;
   prevalence: number | null;
   command: string;
+  /** The normal quantile of the level. */
+  z: number;
 }
 
 export interface ScoresData extends Terms {

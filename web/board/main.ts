@@ -5,6 +5,5 @@ import { board } from "./board";
 for (const source of document.querySelectorAll(".fc-board > script[type='application/json']")) {
   const holder = source.parentElement as HTMLElement;
   const page = holder.parentElement as HTMLElement;
-  page.querySelector(".fc-text")?.removeAttribute("open");
   fill(holder, ...board(JSON.parse(source.textContent ?? ""), page.querySelector(".fc-findings")));
 }

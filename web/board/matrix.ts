@@ -1,6 +1,6 @@
 /** The four cells, with truth in rows and TP at the top left. */
 
-import { card, h, headRow } from "../shared/dom";
+import { card, h, headRow, say } from "../shared/dom";
 import { count, percent } from "../shared/format";
 import type { Cells } from "./data";
 import { type CellName, icon } from "./marks";
@@ -18,10 +18,13 @@ export function matrix(state: State): HTMLElement {
     const [counted, restated] = [h("b", { "data-cell": name }), h("small")];
     state.on("move", () => {
       const share = state.prevalence;
-      counted.textContent = count(state.cells[name]);
-      restated.textContent = share
-        ? tr("{count} at {share}", { count: count(state.judged()[name]), share: percent(share) })
-        : "";
+      say(counted, count(state.cells[name]));
+      say(
+        restated,
+        share
+          ? tr("{count} at {share}", { count: count(state.judged()[name]), share: percent(share) })
+          : "",
+      );
     });
     const title = h("span", { class: "fc-ink" }, icon(name), name.toUpperCase());
     return h(
@@ -35,7 +38,7 @@ export function matrix(state: State): HTMLElement {
   };
   const total = (sum: (cells: Cells) => number) => {
     const element = h("td", { class: "fc-total" });
-    state.on("move", () => element.replaceChildren(count(sum(state.cells))));
+    state.on("move", () => say(element, count(sum(state.cells))));
     return element;
   };
   const row = (title: string, ...cells: HTMLElement[]) =>

@@ -76,3 +76,18 @@ export function trivial(c: Cells): [Cells, Cells] {
     { tp: positives(c), fp: negatives(c), fn: 0, tn: 0 },
   ];
 }
+
+export function netBenefit(c: Cells, threshold: number): number {
+  const odds = threshold >= 0 && threshold < 1 ? threshold / (1 - threshold) : Number.NaN;
+  return (c.tp - (flagged(c) ? c.fp * odds : 0)) / rows(c);
+}
+
+/** Wilson's interval. A proportion is undefined exactly where the rows that it is of are none. */
+export function wilson(info: MetricInfo, cells: Cells, value: number, z: number): [number, number] {
+  const total = GAPS[info.gaps[0]?.[0] ?? ""]?.(cells) ?? Number.NaN;
+  const hits = value * total;
+  const centre = hits + (z * z) / 2;
+  const reach = z * Math.sqrt((hits * (total - hits)) / total + (z * z) / 4);
+  const end = (side: number) => (centre + side * reach) / (total + z * z);
+  return [hits === 0 ? 0 : end(-1), hits === total ? 1 : end(1)];
+}

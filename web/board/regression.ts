@@ -120,7 +120,7 @@ function errors(model: RegressionModel, tr: Translate): HTMLElement {
 }
 
 function metrics(model: RegressionModel, data: RegressionData, tr: Translate): HTMLElement {
-  const rows = model.metrics.map(([title, meaning, value, baseline]) =>
+  const rows = model.metrics.map(([title, meaning, value, interval, baseline]) =>
     h(
       "tbody",
       {},
@@ -129,12 +129,18 @@ function metrics(model: RegressionModel, data: RegressionData, tr: Translate): H
         {},
         h("th", { scope: "row" }, title),
         h("td", { class: "fc-value" }, value),
+        h("td", {}, interval),
         h("td", {}, baseline),
       ),
-      h("tr", {}, h("td", { colspan: 3, class: "fc-detail" }, h("small", {}, meaning))),
+      h("tr", {}, h("td", { colspan: 4, class: "fc-detail" }, h("small", {}, meaning))),
     ),
   );
-  const table = h("table", {}, headRow([null, tr("Result"), tr("Baseline")]), ...rows);
+  const table = h(
+    "table",
+    {},
+    headRow([null, tr("Result"), tr("{level} interval", { level: data.level }), tr("Baseline")]),
+    ...rows,
+  );
   return card(
     tr("Metrics, beside the baseline"),
     "scorecard",

@@ -1,10 +1,10 @@
 /** Metrics with the numbers put into their formulas, beside both trivial rules. */
 
-import { type Child, card, fill, h, headRow } from "../shared/dom";
+import { type Child, card, fill, h, headRow, say } from "../shared/dom";
 import { count, inUnit, percent, ratio } from "../shared/format";
 import type { MetricInfo } from "./data";
 import type { CellName } from "./marks";
-import { trivial, whyUndefined } from "./metrics";
+import { metric, trivial, whyUndefined, wilson } from "./metrics";
 import type { State } from "./state";
 
 /** "TP / (TP + FP)" becomes "7 / (7 + 16)", each number in its cell's colour. */
@@ -21,6 +21,15 @@ export function workedOut(info: MetricInfo, state: State): Child[] {
   });
 }
 
+/** The other intervals need random draws, and stand in the report below the board. */
+function intervalOf(info: MetricInfo, state: State): string {
+  if (!info.isProportion || (state.prevalence && !info.isWithinAClass) || state.flagsNobody)
+    return "";
+  const value = metric(info.name, state.cells, state.costs);
+  const [low = "", high = ""] = wilson(info, state.cells, value, state.terms.z).map(percent);
+  return `${low.slice(0, -1)}–${high}`;
+}
+
 export function scorecard(state: State): HTMLElement {
   const { tr } = state;
   const rows = state.terms.metrics.map((info) => {
@@ -28,6 +37,7 @@ export function scorecard(state: State): HTMLElement {
       h("span", { class: "fc-working" }),
       h("td", { class: "fc-value", "data-metric": info.name }),
     ];
+    const interval = h("td", { "data-interval": info.name });
     const baselines = [h("td"), h("td")];
     const shown = (cells = state.cells) => inUnit(state.value(info.name, cells), info.unit, tr);
     state.on("terms", () => {
@@ -37,26 +47,33 @@ export function scorecard(state: State): HTMLElement {
     });
     state.on("move", () => {
       const reason = whyUndefined(info, state.judged());
-      value.textContent = shown();
+      say(value, shown());
       value.classList.toggle("fc-undefined", Boolean(reason));
+      say(interval, reason ? "" : intervalOf(info, state));
       fill(working, ...(reason ? [reason] : workedOut(info, state)));
     });
     const title = h("th", { scope: "row" }, info.title);
     const detail = h(
       "td",
-      { colspan: 4, class: "fc-detail" },
+      { colspan: 5, class: "fc-detail" },
       working,
       " ",
       h("small", {}, info.meaning),
     );
-    return h("tbody", {}, h("tr", {}, title, value, ...baselines), h("tr", {}, detail));
+    return h("tbody", {}, h("tr", {}, title, value, interval, ...baselines), h("tr", {}, detail));
   });
   const note = h("p", { class: "fc-hint" });
   state.on("terms", () => {
     const share = state.prevalence;
-    note.textContent = share ? tr("Restated for {share} positive.", { share: percent(share) }) : "";
+    say(note, share ? tr("Restated for {share} positive.", { share: percent(share) }) : "");
   });
-  const head = headRow([null, tr("Result"), tr("Flag nobody"), tr("Flag everybody")]);
+  const head = headRow([
+    null,
+    tr("Result"),
+    tr("{level} interval", { level: state.terms.level }),
+    tr("Flag nobody"),
+    tr("Flag everybody"),
+  ]);
   return card(
     tr("Metrics, beside the baselines"),
     "scorecard",

@@ -34,6 +34,10 @@ export class State {
     for (const [kind, draw] of this.listeners) if (kind === "move" || kind === change) draw();
   }
 
+  get flagsNobody(): boolean {
+    return false;
+  }
+
   judged(cells = this.cells): Cells {
     return atPrevalence(cells, this.prevalence);
   }
@@ -82,6 +86,10 @@ export class ScoresState extends State {
   get drawnAt(): number {
     const [low, high] = this.model.model.span;
     return Math.max(low, Math.min(high, this.stop.value));
+  }
+
+  override get flagsNobody(): boolean {
+    return this.stop.shown === null;
   }
 
   get rule(): string {

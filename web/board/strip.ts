@@ -1,5 +1,6 @@
 /** The two classes in two bands, as dots or as distributions, with the threshold across them. */
 
+import { range } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { canvas, onDrag, type Scale, ticksOf } from "../shared/chart";
 import { h, set, svg, uniqueId } from "../shared/dom";
@@ -9,6 +10,7 @@ import type { ScoresState } from "./state";
 
 /** Half the slider's thumb, so that the thumb and the line stay one above the other. */
 const INSET = 14;
+const MARKS_IN_A_PATH = 100;
 
 interface Band {
   kind: "positives" | "negatives";
@@ -98,7 +100,7 @@ function zone(state: ScoresState, scale: Scale, bottom: number): Drawing {
   return { element, update: (x) => set(element, flaggedSide(state, scale, x)) };
 }
 
-/** Two paths a band, cut from ready-made text, so that a move touches four attributes in all. */
+/** Marks are drawn in groups, so that a move redraws only those that the line has crossed. */
 function dots(state: ScoresState, band: Band, x: Scale): Drawing {
   const scores = state.model.rows?.[band.kind] ?? [];
   const room = ((x.range()[1] ?? 0) * band.height) / Math.max(1, scores.length);
@@ -110,21 +112,26 @@ function dots(state: ScoresState, band: Band, x: Scale): Drawing {
     const [low, high] = state.model.model.span;
     return `M${x(Math.max(low, Math.min(high, score))).toFixed(1)} ${y.toFixed(1)}`;
   });
-  const layer = (cell: CellName) => {
+  const layers = [band.cleared, band.flagged].map((cell) => {
     const outline = shape(cell, radius);
-    const marks = places.map((place) => place + outline);
-    return {
-      marks,
-      path: svg("path", { class: `fc-mark fc-${cell}`, "stroke-width": radius / 2.2 }),
-    };
-  };
-  const [cleared, flagged] = [layer(band.cleared), layer(band.flagged)];
+    return places.map((place) => place + outline);
+  });
+  const groups = range(0, places.length, MARKS_IN_A_PATH).map((start) => {
+    const paths = [band.cleared, band.flagged].map((cell) =>
+      svg("path", { class: `fc-mark fc-${cell}` }),
+    );
+    return { start, end: start + MARKS_IN_A_PATH, paths, split: -1 };
+  });
   return {
-    element: svg("g", {}, cleared.path, flagged.path),
+    element: svg("g", { "stroke-width": radius / 2.2 }, ...groups.flatMap((group) => group.paths)),
     update() {
-      const unflagged = state.cells[band.cleared];
-      cleared.path.setAttribute("d", cleared.marks.slice(0, unflagged).join(""));
-      flagged.path.setAttribute("d", flagged.marks.slice(unflagged).join(""));
+      for (const group of groups) {
+        const split = Math.max(group.start, Math.min(group.end, state.cells[band.cleared]));
+        if (split === group.split) continue;
+        group.split = split;
+        group.paths[0]?.setAttribute("d", layers[0]?.slice(group.start, split).join("") ?? "");
+        group.paths[1]?.setAttribute("d", layers[1]?.slice(split, group.end).join("") ?? "");
+      }
     },
   };
 }

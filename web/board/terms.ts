@@ -1,6 +1,6 @@
 /** The reader's own terms: what each error costs, and how common positives are. */
 
-import { button, card, h } from "../shared/dom";
+import { button, card, h, say } from "../shared/dom";
 import { field } from "../shared/field";
 import { amount, inUnit, parseNumber, percent } from "../shared/format";
 import { atPrevalence, metric, trivial } from "./metrics";
@@ -27,11 +27,14 @@ export function costs(state: State): HTMLElement {
     const [nobody = "", everybody = ""] = trivial(state.cells).map((c) =>
       amount(state.value("cost", c)),
     );
-    loss.textContent = amount(state.value("cost"));
-    baselines.textContent = tr("Flag nobody: {nobody}. Flag everybody: {everybody}.", {
-      nobody,
-      everybody,
-    });
+    say(loss, amount(state.value("cost")));
+    say(
+      baselines,
+      tr("Flag nobody: {nobody}. Flag everybody: {everybody}.", {
+        nobody,
+        everybody,
+      }),
+    );
   });
   return card(
     tr("What does an error cost?"),
@@ -100,13 +103,16 @@ export function prevalence(state: State): HTMLElement {
   state.on("move", () => {
     const at = (share: number | null) =>
       inUnit(metric("precision", atPrevalence(state.cells, share), state.costs), "share", tr);
-    precision.textContent = at(state.prevalence);
-    compared.textContent = state.prevalence
-      ? tr("It is {precision} at the data's own {share}.", {
-          precision: at(null),
-          share: percent(own),
-        })
-      : tr("Recall stays as it is; precision and loss follow.");
+    say(precision, at(state.prevalence));
+    say(
+      compared,
+      state.prevalence
+        ? tr("It is {precision} at the data's own {share}.", {
+            precision: at(null),
+            share: percent(own),
+          })
+        : tr("Recall stays as it is; precision and loss follow."),
+    );
   });
   return card(
     title,

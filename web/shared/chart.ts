@@ -42,6 +42,8 @@ export function canvas(label: string, draw: (width: number) => [height: number, 
   return { element, picture, redraw };
 }
 
+export const heightFor = (width: number) => Math.round(Math.max(210, Math.min(280, width * 0.55)));
+
 export function ticksOf(scale: Scale, pixels: number, isShare = false): [number, string][] {
   const size = Math.max(...scale.domain().map(Math.abs));
   const format = (count: number) =>

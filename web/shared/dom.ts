@@ -13,6 +13,11 @@ export function set<E extends Element>(element: E, attributes: Attributes): E {
   return element;
 }
 
+/** Leaves unchanged text alone, which spares the browser laying it out again. */
+export function say(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export function fill<E extends Element>(element: E, ...children: Child[]): E {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
   return element;

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from fourcell.analysis import values
-from fourcell.analysis.classification import report_cells, report_labels, report_scores
+from fourcell.analysis.classification import report_cells, report_labels
 from fourcell.analysis.regression import report_regression
 from fourcell.analysis.request import given, request_of
 from fourcell.analysis.result import Result
+from fourcell.analysis.score_report import report_scores
 from fourcell.analysis.scored import Scored, count_scores
 from fourcell.core.cells import Cells
 from fourcell.messages import InputError, option, quoted, speaking, tr
@@ -101,7 +102,7 @@ def _run(data: Any, tasks: Sequence[Task], options: Options) -> Result:
         data, tasks, options.get("score" if tasks[0] == "scores" else "predicted"), options
     )
     if dataset.task == "regression":
-        return report_regression(dataset, baseline)
+        return report_regression(dataset, baseline, request.settings)
     if dataset.task == "labels":
         result = report_labels(dataset, request)
     else:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fourcell.analysis.result import Baselines, Finding, Scorecard
+from fourcell.analysis.result import Finding, Scorecard
 from fourcell.analysis.scorecards import show_threshold
-from fourcell.core.choice import Choice, near_misses, tie_at
+from fourcell.core.choice import Choice, Contest, near_misses, tie_at
 from fourcell.core.counts import Counts, Floats
 from fourcell.core.curves import auc_chance_error
 from fourcell.core.goals import Goal, at_least
 from fourcell.core.metrics import Metric
 from fourcell.core.ranking import Ranking, distinct_scores_up_to
+from fourcell.inference.settings import Settings
 from fourcell.sources.dataset import Dataset
 
 FEW_IN_A_CLASS = 30
@@ -45,13 +46,9 @@ def about_scores(name: str, ranking: Ranking, auc: float) -> Iterator[Finding]:
         yield Finding("scores-look-like-labels", name)
 
 
-def against_baselines(
-    name: str, card: Scorecard, trivial_cards: Baselines, goal: Goal, metric: Metric
-) -> Iterator[Finding]:
-    counts = Counts.of(*card.cells)
-    value = float(metric(goal.judged(counts))[0])
-    trivial = goal.judged(counts.trivial())
-    merits = np.where(goal.allows(trivial), metric.direction * metric(trivial), np.nan)
+def against_baselines(name: str, card: Scorecard, goal: Goal, metric: Metric) -> Iterator[Finding]:
+    value = float(metric(goal.judged(card.counts))[0])
+    merits = Contest(goal, metric, metric.direction).merits(card.counts.trivial())
     best = 1 if merits[1] > merits[0] or np.isnan(merits[0]) else 0
     if at_least(merits, -math.inf if math.isnan(value) else metric.direction * value)[best]:
         yield Finding(
@@ -59,7 +56,7 @@ def against_baselines(
             name,
             {
                 "card": card,
-                "trivial": trivial_cards[best],
+                "flags_nobody": best == 0,
                 "metric": metric,
                 "value": value,
                 "trivial_value": metric.direction * float(merits[best]),
@@ -67,12 +64,21 @@ def against_baselines(
         )
 
 
+def about_resampling(settings: Settings, resamples: int) -> Iterator[Finding]:
+    if settings.resamples is None and not resamples:
+        yield Finding("resampling-left-out")
+
+
 def failed_requirements(name: str, counts: Counts, goal: Goal) -> Iterator[Finding]:
     judged = goal.judged(counts)
     for requirement in goal.requirements:
         if not requirement.met(judged)[0]:
             value = float(requirement.metric(judged)[0])
-            yield Finding("requirement-not-met", name, {"requirement": requirement, "value": value})
+            yield Finding(
+                "requirement-not-met",
+                name,
+                {"requirement": requirement, "value": value, "guarantee": goal.guarantee},
+            )
 
 
 def why_no_choice(
@@ -86,6 +92,7 @@ def why_no_choice(
             "requirement": requirement,
             "value": math.nan if closest is None else closest.value,
             "closest": closest and _shown(ranking, closest.threshold, grid),
+            "guarantee": goal.guarantee,
             "searched": True,
             "with_others": meets_the_others,
         }

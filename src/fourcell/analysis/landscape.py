@@ -1,6 +1,6 @@
 """A column of scores in a bounded size, for pages and figures. Every count in it is exact."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -105,3 +105,11 @@ def scores_by_class(ranking: Ranking) -> tuple[Floats, Floats]:
         np.repeat(counts.threshold[:-1], np.diff(c).astype(np.intp)) for c in (counts.fn, counts.tn)
     )
     return positives, negatives
+
+
+def decision_curve(ranking: Ranking, goal: Goal) -> tuple[Floats, Floats, Floats]:
+    """Thresholds from 0 up, with the net benefit of the model and of flagging everybody."""
+    thresholds = round_points(0, span_of_scores(ranking)[1] or 1, _ROUND_STEPS)
+    counts = replace(goal, on_probabilities=True).judged(ranking.at(thresholds[thresholds < 1]))
+    benefit = METRICS["net_benefit"]
+    return counts.threshold, benefit(counts), benefit(counts.flagging_everybody())

@@ -79,6 +79,20 @@ class RequireOption(TypedDict, total=False):
         str | Iterable[str] | None,
         Option(later('A limit to meet, such as "fn<=3" or "recall>=90%".'), "LIMIT", repeats=True),
     ]
+    guarantee: Annotated[
+        Number, Option(later("Meet the limits on new data too, with this confidence."), "SHARE")
+    ]
+
+
+class UncertaintyOptions(TypedDict, total=False):
+    level: Annotated[Number, Option(later("The level of the intervals. By default, 95%."), "SHARE")]
+    resamples: Annotated[
+        int | None,
+        Option(
+            later("How many resamples to draw, or 0 for none. By default, the size decides."), "N"
+        ),
+    ]
+    seed: Annotated[int | None, Option(later("The seed of those draws. By default, 0."), "N")]
 
 
 class GridOptions(TypedDict, total=False):
@@ -119,12 +133,18 @@ class OutputOptions(TypedDict, total=False):
     ]
 
 
-class DemoOptions(GoalOptions, OutputOptions, LanguageOption, total=False):
+class DemoOptions(GoalOptions, UncertaintyOptions, OutputOptions, LanguageOption, total=False):
     pass
 
 
 class ReportOptions(
-    ScoreOptions, PredictedOption, GoalOptions, FileOptions, OutputOptions, total=False
+    ScoreOptions,
+    PredictedOption,
+    GoalOptions,
+    FileOptions,
+    UncertaintyOptions,
+    OutputOptions,
+    total=False,
 ):
     pass
 
@@ -133,11 +153,15 @@ class SweepOptions(ScoreOptions, TableOfThresholdsOptions, FileOptions, total=Fa
     pass
 
 
-class CellsOptions(CostOptions, RequireOption, OutputOptions, LanguageOption, total=False):
+class CellsOptions(
+    CostOptions, RequireOption, UncertaintyOptions, OutputOptions, LanguageOption, total=False
+):
     pass
 
 
-class RegressionOptions(TableOptions, PredictedOption, FileOptions, OutputOptions, total=False):
+class RegressionOptions(
+    TableOptions, PredictedOption, FileOptions, UncertaintyOptions, OutputOptions, total=False
+):
     baseline: Annotated[
         Number, Option(later("Compare with always guessing this, not the mean."), "VALUE")
     ]

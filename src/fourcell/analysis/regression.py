@@ -7,16 +7,19 @@ import numpy as np
 
 from fourcell.analysis import findings
 from fourcell.analysis.classification import describe
+from fourcell.analysis.comparisons import compare_errors
 from fourcell.analysis.result import Finding, Measure, Model, Result, RowError
 from fourcell.core.goals import TOLERANCE
 from fourcell.core.regression import ERROR_METRICS, Errors, mean_of
+from fourcell.inference.error_bootstrap import error_resampling_time, resample_errors
+from fourcell.inference.settings import Settings
 from fourcell.sources.dataset import Dataset
 
 LISTED_ERRORS = 5
 _FEWEST_ROWS_FOR_LARGE_ERRORS = 5
 
 
-def report_regression(dataset: Dataset, baseline: float | None) -> Result:
+def report_regression(dataset: Dataset, baseline: float | None, settings: Settings) -> Result:
     # The median error needs every row at once.
     batches = list(dataset.batches())
     truth = np.concatenate([batch.truth for batch in batches])
@@ -26,14 +29,22 @@ def report_regression(dataset: Dataset, baseline: float | None) -> Result:
     if baseline is None:
         trivial["bias"] = 0.0  # exactly so, where summing leaves a rounding error
     models, found = [], []
-    for index, name in enumerate(dataset.output_names):
-        predicted = np.concatenate([batch.outputs[index] for batch in batches])
-        errors = Errors(truth, predicted)
+    names = dataset.output_names
+    columns = [
+        np.concatenate([batch.outputs[index] for batch in batches]) for index in range(len(names))
+    ]
+    all_errors = [Errors(truth, predicted) for predicted in columns]
+    resamples = settings.resamples_at(error_resampling_time(len(truth), len(names)))
+    all_draws = resample_errors(all_errors, resamples, settings)
+    for name, predicted, errors, draws in zip(names, columns, all_errors, all_draws, strict=True):
         measures = {}
         for metric in ERROR_METRICS.values():
             value = metric.compute(errors)
             reason = metric.why_undefined if math.isnan(value) else None
-            measures[metric.name] = Measure(value, reason, trivial[metric.name])
+            interval = (
+                settings.middle_of(draws[metric.name], value) if metric.name in draws else None
+            )
+            measures[metric.name] = Measure(value, reason, trivial[metric.name], interval)
         largest = tuple(
             RowError(dataset.place(int(row)), float(truth[row]), float(predicted[row]))
             for row in errors.largest(LISTED_ERRORS)
@@ -44,7 +55,7 @@ def report_regression(dataset: Dataset, baseline: float | None) -> Result:
             values = {"guess": guess, "rmse": errors.rmse, "trivial_rmse": trivial["rmse"]}
             found.append(Finding("no-better-than-baseline", name, values))
         found += _large_errors(name, errors, largest)
-    found += findings.about_reading(dataset)
+    found += [*findings.about_resampling(settings, resamples), *findings.about_reading(dataset)]
     return Result(
         "regression",
         describe(dataset),
@@ -52,6 +63,9 @@ def report_regression(dataset: Dataset, baseline: float | None) -> Result:
         tuple(found),
         baseline_guess=guess,
         guess_is_mean=baseline is None,
+        settings=settings,
+        resamples=resamples,
+        comparisons=tuple(compare_errors(names, all_errors, all_draws, settings)),
     )
 
 

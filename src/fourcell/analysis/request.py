@@ -1,13 +1,15 @@
 """What the user asks of a classifier: the goal options, checked against each other."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fourcell.analysis import values
 from fourcell.core.counts import Costs, Floats
 from fourcell.core.goals import Goal
 from fourcell.core.metrics import METRICS, Metric, find_metric
+from fourcell.inference.guarantee import guaranteed
+from fourcell.inference.settings import MAX_RESAMPLES, Settings
 from fourcell.messages import InputError, option, quoted, tr
 
 
@@ -18,6 +20,22 @@ class Request:
     threshold: float | None
     threshold_text: str
     has_costs: bool
+    settings: Settings
+    guarantee: float | None
+
+    def for_classes(self, positives: float, negatives: float) -> "Request":
+        """Checked against the classes' sizes, and with any guarantee worked into the goal."""
+        if self.goal.prevalence is not None and not (positives and negatives):
+            raise InputError(
+                tr(
+                    "{prevalence} needs both recall and specificity, but the data has only one "
+                    "class. Leave it out, or add rows of the other class.",
+                    prevalence=option("prevalence"),
+                )
+            )
+        if self.guarantee is None:
+            return self
+        return replace(self, goal=guaranteed(self.goal, self.guarantee, positives, negatives))
 
 
 def given(options: Mapping[str, object], *names: str) -> list[str]:
@@ -48,7 +66,15 @@ def request_of(options: Mapping[str, Any]) -> Request:
         None if prevalence is None else values.share(prevalence, "prevalence"),
     )
     threshold = None if typed is None else values.number(typed, "threshold")
-    return Request(goal, values.grid_of(options), threshold, str(typed).strip(), has_costs)
+    return Request(
+        goal,
+        values.grid_of(options),
+        threshold,
+        str(typed).strip(),
+        has_costs,
+        _settings(options),
+        _guarantee(options, goal),
+    )
 
 
 def _goal_metric(name: str) -> Metric:
@@ -89,3 +115,31 @@ def _costs(options: Mapping[str, object]) -> Costs:
             )
         )
     return costs
+
+
+def _settings(options: Mapping[str, object]) -> Settings:
+    level, resamples, seed = (options.get(name) for name in ("level", "resamples", "seed"))
+    return Settings(
+        Settings.level if level is None else values.share(level, "level"),
+        None if resamples is None else values.whole_number(resamples, "resamples", MAX_RESAMPLES),
+        Settings.seed if seed is None else values.whole_number(seed, "seed"),
+    )
+
+
+def _guarantee(options: Mapping[str, object], goal: Goal) -> float | None:
+    if options.get("guarantee") is None:
+        return None
+    confidence = values.share(options["guarantee"], "guarantee")
+    if not goal.requirements or not all(r.metric.is_within_a_class for r in goal.requirements):
+        raise InputError(
+            tr(
+                "{guarantee} needs requirements, and only on {metrics}: only a rate within one "
+                "class can be guaranteed. For example, {require}.",
+                guarantee=option("guarantee"),
+                metrics=", ".join(
+                    name for name, metric in METRICS.items() if metric.is_within_a_class
+                ),
+                require=option("require", "recall>=90%"),
+            )
+        )
+    return confidence

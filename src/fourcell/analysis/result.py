@@ -7,11 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from fourcell.core.cells import Cells
 from fourcell.core.choice import Tie
-from fourcell.core.counts import Floats
+from fourcell.core.counts import Counts, Floats
 from fourcell.core.goals import Goal
 from fourcell.core.ranking import Ranking
 from fourcell.core.regression import Errors
 from fourcell.core.rescaling import Rescaling
+from fourcell.inference.settings import Interval, Settings
 from fourcell.sources.columns import Task
 from fourcell.sources.table import Place
 
@@ -27,6 +28,7 @@ class Measure:
     undefined: str | None = None
     """The reason, as a catalogue entry."""
     baseline: float = math.nan
+    interval: Interval | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,15 @@ class Scorecard:
     """What chose it, where something did."""
     ties: tuple[Tie, ...] = ()
     at_prevalence: "Scorecard | None" = None
+    expected: Mapping[str, Measure] = field(default_factory=dict)
+    """On new data, for a threshold that was chosen on this data."""
+    threshold_interval: Interval | None = None
+    shown_interval: tuple[str | None, str | None] | None = None
+    """None stands for "flag nobody"."""
+
+    @property
+    def counts(self) -> Counts:
+        return Counts.of(*self.cells, math.nan if self.threshold is None else self.threshold)
 
     @property
     def judged(self) -> "Scorecard":
@@ -73,6 +84,16 @@ class Model:
     """For scores: what pages and figures are drawn from."""
     errors: Errors | None = field(default=None, repr=False)
     """The same for regression."""
+    is_probability: bool = False
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    differences: Mapping[str, Measure]
+    """By metric: a minus b."""
+    p_value: float
 
 
 @dataclass(frozen=True)
@@ -105,6 +126,9 @@ class Result:
     """For regression, the one value that the baseline always predicts."""
     guess_is_mean: bool = False
     grid: Floats | None = None
+    settings: Settings = field(default_factory=Settings)
+    resamples: int = 0
+    comparisons: tuple[Comparison, ...] = ()
     command: str = ""
     """How the command line begins that would read the same data. It names no folder."""
     board_start: float | None = None

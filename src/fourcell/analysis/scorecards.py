@@ -9,7 +9,7 @@ import numpy as np
 from fourcell.analysis.result import MAX_LISTED_TIES, Baselines, Measure, Rule, Scorecard
 from fourcell.core.cells import cells_at, whole_if_possible
 from fourcell.core.choice import Choice, tie_at
-from fourcell.core.counts import Counts
+from fourcell.core.counts import Counts, Floats
 from fourcell.core.goals import Goal
 from fourcell.core.metrics import Metric
 from fourcell.core.ranking import Ranking
@@ -59,22 +59,23 @@ def baselines(counts: Counts, goal: Goal) -> Baselines:
 
 
 def _scorecards(counts: Counts, goal: Goal, rule: Rule) -> Iterator[Scorecard]:
-    trivial = counts.trivial()
-    columns = [(m, m(counts), _better_trivial(m, trivial)) for m in goal.reported_metrics.values()]
+    columns = [(m, m(counts), _better_trivial(m, counts)) for m in goal.reported_metrics.values()]
     for index in range(len(counts)):
         measures = {}
         for metric, column, baseline in columns:
             value = float(column[index])
             reason = metric.why_undefined(counts[index : index + 1]) if math.isnan(value) else None
-            measures[metric.name] = Measure(value, reason, baseline)
-        threshold = tie_at(counts, index).threshold
-        is_nobody = threshold is None and rule in (">=", "<=")
+            measures[metric.name] = Measure(value, reason, float(baseline[index]))
+        has_threshold = rule in (">=", "<=")
+        threshold = tie_at(counts, index).threshold if has_threshold else None
+        is_nobody = has_threshold and threshold is None
         yield Scorecard(
             "nobody" if is_nobody else rule, threshold, None, cells_at(counts, index), measures
         )
 
 
-def _better_trivial(metric: Metric, trivial: Counts) -> float:
+def _better_trivial(metric: Metric, counts: Counts) -> Floats:
+    nobody, everybody = metric(counts.flagging_nobody()), metric(counts.flagging_everybody())
     if metric.direction == 0:
-        return math.nan
-    return metric.direction * float(np.fmax.reduce(metric.direction * metric(trivial)))
+        return nobody * np.nan
+    return (np.fmax if metric.direction == 1 else np.fmin)(nobody, everybody)

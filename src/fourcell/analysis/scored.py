@@ -1,30 +1,53 @@
 """One column of scores, counted."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from fourcell.core.counts import Scores
 from fourcell.core.goals import Goal
 from fourcell.core.ranking import Ranking
 from fourcell.core.rescaling import Rescaling
 from fourcell.core.sorted_scores import SortedScores
 from fourcell.messages import InputError, option, quoted, tr
-from fourcell.sources.dataset import Dataset
+from fourcell.sources.dataset import Batch, Dataset
 
 
 @dataclass(frozen=True)
 class Scored:
     name: str
+    index: int
+    """Among a batch's outputs."""
     ranking: Ranking
     rescaling: Rescaling | None
+
+    def scores(self, batch: Batch) -> Scores:
+        return _rescaled(batch.outputs[self.index], self.rescaling)
+
+    @property
+    def was_probability(self) -> bool:
+        """Whether the scores lie in 0..1 as given, with higher meaning positive."""
+        low, high = self.rescaling or self.ranking.ends
+        return not self.ranking.lower_is_positive and low >= 0 and high <= 1
+
+    @property
+    def is_probability(self) -> bool:
+        """Whether its thresholds are probabilities too."""
+        return self.was_probability and self.rescaling is None
+
+    def suited(self, goal: Goal) -> Goal:
+        return replace(goal, on_probabilities=self.is_probability)
+
+
+def _rescaled(scores: Scores, rescaling: Rescaling | None) -> Scores:
+    return rescaling(scores) if rescaling else scores
 
 
 def count_scores(dataset: Dataset, index: int, *, lower_is_positive: bool, rescale: bool) -> Scored:
     rescaling = _rescaling(dataset, index) if rescale else None
-    pairs = (
-        (batch.truth, rescaling(batch.outputs[index]) if rescaling else batch.outputs[index])
-        for batch in dataset.batches()
+    pairs = ((b.truth, _rescaled(b.outputs[index], rescaling)) for b in dataset.batches())
+    return Scored(
+        dataset.output_names[index], index, SortedScores(pairs, lower_is_positive), rescaling
     )
-    return Scored(dataset.output_names[index], SortedScores(pairs, lower_is_positive), rescaling)
 
 
 def _rescaling(dataset: Dataset, index: int) -> Rescaling:
@@ -44,14 +67,3 @@ def _rescaling(dataset: Dataset, index: int) -> Rescaling:
             )
         )
     return Rescaling(low, high)
-
-
-def refuse_prevalence_of_one_class(goal: Goal, positives: float, negatives: float) -> None:
-    if goal.prevalence is not None and not (positives and negatives):
-        raise InputError(
-            tr(
-                "{prevalence} needs both recall and specificity, but the data has only one class. "
-                "Leave it out, or add rows of the other class.",
-                prevalence=option("prevalence"),
-            )
-        )

@@ -1,6 +1,6 @@
 """The table of every candidate threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from fourcell.analysis import findings
 from fourcell.analysis.classification import describe
 from fourcell.analysis.request import Request
 from fourcell.analysis.result import Data, Finding
-from fourcell.analysis.scored import Scored, refuse_prevalence_of_one_class
+from fourcell.analysis.scored import Scored
 from fourcell.core.counts import Counts
 from fourcell.core.ranking import candidates
 from fourcell.sources.dataset import Dataset
@@ -24,7 +24,9 @@ class ThresholdTable:
 
 def tabulate(scored: Scored, request: Request) -> ThresholdTable:
     ranking = scored.ranking
-    refuse_prevalence_of_one_class(request.goal, ranking.positives, ranking.negatives)
+    request = replace(
+        request.for_classes(ranking.positives, ranking.negatives), goal=scored.suited(request.goal)
+    )
     counts = candidates(ranking, request.grid)
     if ranking.lower_is_positive:
         falling = len(counts) - int(np.isnan(counts.threshold[-1]))

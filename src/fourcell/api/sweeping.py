@@ -9,7 +9,7 @@ from fourcell.analysis import values
 from fourcell.analysis.findings import why_no_choice
 from fourcell.analysis.options import ChoiceOptions, TableOfThresholdsOptions, refuse_unknown
 from fourcell.analysis.request import request_of
-from fourcell.analysis.scored import Scored, count_scores, refuse_prevalence_of_one_class
+from fourcell.analysis.scored import Scored, count_scores
 from fourcell.analysis.thresholds import tabulate
 from fourcell.core import curves
 from fourcell.core.cells import Cells, cells_at
@@ -72,7 +72,7 @@ class Sweep:
             raise InputError(
                 tr("State a goal, as in best('f1'), best(cost_fn=10) or best(require='fn<=3').")
             )
-        refuse_prevalence_of_one_class(goal, ranking.positives, ranking.negatives)
+        goal = self._scored.suited(request.for_classes(ranking.positives, ranking.negatives).goal)
         if choice := choose(ranking, goal, request.grid):
             return choice
         raise NoThreshold(" ".join(map(sentence, why_no_choice(None, ranking, goal, request.grid))))

@@ -10,7 +10,7 @@ import numpy as np
 from fourcell.core.cells import Cells, cells_at
 from fourcell.core.counts import Bools, Counts, Floats
 from fourcell.core.goals import Goal, Requirement, at_least
-from fourcell.core.metrics import METRICS, Metric
+from fourcell.core.metrics import Metric
 from fourcell.core.ranking import Block, Ranking, candidates, flag_nobody
 
 
@@ -59,6 +59,19 @@ class Contest:
     metric: Metric
     direction: int
 
+    @classmethod
+    def of(cls, goal: Goal) -> "Contest":
+        return cls(goal, goal.objective, goal.objective.direction)
+
+    @property
+    def needs_every_score(self) -> bool:
+        """Whether a laxer threshold that adds only false alarms can help."""
+        aims = [
+            (self.metric, self.direction),
+            *((r.metric, r.direction) for r in self.goal.requirements),
+        ]
+        return any(m.reads_threshold or (m.direction, direction) == (0, 1) for m, direction in aims)
+
     def merits(self, counts: Counts) -> Floats:
         """Higher is better, and NaN does not qualify."""
         judged = self.goal.judged(counts)
@@ -86,9 +99,7 @@ class Contest:
             return self.winners(block.counts)
 
         nobody = flag_nobody(ranking)
-        limits = [(r.metric, r.direction) for r in self.goal.requirements]
-        if (METRICS["flagged"], 1) in [(self.metric, self.direction), *limits]:
-            # Only here can a false alarm help, so no score may be passed over.
+        if self.needs_every_score:
             return Counts.joined([*ranking.map_full_blocks(winners_of), nobody])
         # A threshold on a score that only negatives have is beaten by the next stricter one,
         # unless that is "flag nobody", where many metrics are undefined: so add the top score.
@@ -112,7 +123,7 @@ class Contest:
 
 def choose(ranking: Ranking, goal: Goal, grid: Floats | None = None) -> Choice | None:
     """The laxest of the best candidates, or None where none qualifies."""
-    return Contest(goal, goal.objective, goal.objective.direction).choose(ranking, grid)
+    return Contest.of(goal).choose(ranking, grid)
 
 
 def near_misses(ranking: Ranking, goal: Goal, grid: Floats | None = None) -> list[NearMiss]:

@@ -30,6 +30,8 @@ class Counts:
     tn: Floats
     threshold: Floats
     costs: Costs = Costs()  # noqa: RUF009 - immutable
+    on_probabilities: bool = False
+    """Whether each threshold is a probability, which net benefit needs."""
 
     @classmethod
     def of(
@@ -79,11 +81,16 @@ class Counts:
     def rows(self) -> Floats:
         return self.positives + self.negatives
 
+    def flagging_nobody(self) -> Self:
+        """The same rows under a rule with no model. Net benefit still reads the thresholds."""
+        return replace(self, tp=0 * self.tp, fp=0 * self.fp, fn=self.positives, tn=self.negatives)
+
+    def flagging_everybody(self) -> Self:
+        return replace(self, tp=self.positives, fp=self.negatives, fn=0 * self.fn, tn=0 * self.tn)
+
     def trivial(self) -> Self:
-        """The two rules that need no model, on the same rows: flag nobody, then flag everybody."""
-        positives, negatives = self.positives[0], self.negatives[0]
-        rules = self.of([0, positives], [0, negatives], [positives, 0], [negatives, 0])
-        return replace(rules, costs=self.costs)
+        """Flag nobody, then flag everybody, on the first rule's rows."""
+        return self.joined([self[:1].flagging_nobody(), self[:1].flagging_everybody()])
 
     def with_alarms_of(self, other: "Counts") -> Self:
         """These rules' positives, with the negatives as `other` divides them."""

@@ -25,6 +25,8 @@ class Requirement:
     text: str
     of_rows: bool = False
     """Whether the bound is a share of the rows, as in `flagged<=2%`."""
+    shortage: tuple[int, float] | None = None
+    """Where a guarantee has too few rows of a class: how many there are, and how many it needs."""
 
     def met(self, counts: Counts) -> Bools:
         bound = self.bound * counts.rows if self.of_rows else self.bound
@@ -37,6 +39,9 @@ class Goal:
     costs: Costs = Costs()  # noqa: RUF009 - immutable
     requirements: tuple[Requirement, ...] = ()
     prevalence: float | None = None
+    guarantee: float | None = None
+    """The confidence for which the requirements have been tightened."""
+    on_probabilities: bool = False
 
     @property
     def is_stated(self) -> bool:
@@ -60,7 +65,7 @@ class Goal:
         return METRICS | {metric.name: metric for metric in self.named_metrics}
 
     def priced(self, counts: Counts) -> Counts:
-        return replace(counts, costs=self.costs)
+        return replace(counts, costs=self.costs, on_probabilities=self.on_probabilities)
 
     def judged(self, counts: Counts) -> Counts:
         """The cells as this goal sees them: priced, and restated for its population."""
@@ -68,7 +73,7 @@ class Goal:
         return counts if self.prevalence is None else counts.at_prevalence(self.prevalence)
 
     def allows(self, judged: Counts) -> Bools:
-        allowed = np.ones(len(judged), np.bool_)
+        allowed = np.ones(judged.tp.shape, np.bool_)
         for requirement in self.requirements:
             allowed &= requirement.met(judged)
         return allowed

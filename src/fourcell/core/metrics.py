@@ -27,6 +27,14 @@ NONE_FLAGGED = Gap("flagged", lambda c: c.flagged, later("nobody is flagged"))
 ALL_FLAGGED = Gap("cleared", lambda c: c.cleared, later("everybody is flagged"))
 ONLY_TN = Gap("all but tn", lambda c: c.flagged + c.fn, later("every row is a true negative"))
 ONLY_TP = Gap("all but tp", lambda c: c.cleared + c.fp, later("every row is a true positive"))
+NOT_PROBABILITIES = Gap(
+    "probabilities",
+    lambda c: np.full(c.tp.shape, float(c.on_probabilities)),
+    later("the scores are not probabilities"),
+)
+NO_ODDS = Gap(
+    "odds", lambda c: 1.0 - np.isnan(_harm(c)), later("there is no threshold from 0 to under 1")
+)
 ONE_CLASS = (NO_POSITIVES, NO_NEGATIVES)
 
 
@@ -45,6 +53,11 @@ class Metric:
     unit: Literal["share", "ratio", "count", "amount"] = "share"
     limits_misses: bool = False
     """Whether a requirement on it pushes the threshold towards flagging more."""
+    out_of: Callable[[Counts], Floats] | None = None
+    """For a plain proportion, the rows that it is a share of."""
+    is_within_a_class: bool = False
+    """Whether those are one class's rows, so that prevalence does not move it."""
+    reads_threshold: bool = False
 
     def __call__(self, counts: Counts) -> Floats:
         """The value for each rule: NaN where it is undefined."""
@@ -53,7 +66,7 @@ class Metric:
 
     @property
     def can_be_goal(self) -> bool:
-        return self.direction != 0 and self.unit != "count"
+        return self.direction != 0 and self.unit != "count" and not self.reads_threshold
 
     def why_undefined(self, rule: Counts) -> str | None:
         return next((gap.reason for gap in self.gaps if gap.size(rule)[0] == 0), None)
@@ -64,7 +77,7 @@ def f_score(beta: float) -> Metric:
     return Metric(
         f"f{beta:g}",
         f"F{beta:g}",
-        later("precision and recall in one"),
+        later("precision with recall"),
         f"{1 + weight:g}TP / ({1 + weight:g}TP + FP + {'' if beta == 1 else f'{weight:g}'}FN)",
         lambda c: (hits := (1 + weight) * c.tp) / (hits + c.fp + weight * c.fn),
         (ONLY_TN,),
@@ -78,6 +91,16 @@ def _mcc(c: Counts) -> Floats:
 
 def _kappa(c: Counts) -> Floats:
     return 2 * (c.tp * c.tn - c.fp * c.fn) / (c.flagged * c.negatives + c.positives * c.cleared)
+
+
+def _harm(c: Counts) -> Floats:
+    """The false alarms, each priced at the threshold's odds."""
+    odds = c.threshold / np.where((c.threshold >= 0) & (c.threshold < 1), 1 - c.threshold, np.nan)
+    return np.where(c.flagged == 0, 0, c.fp * odds)
+
+
+def _net_benefit(c: Counts) -> Floats:
+    return (c.tp - _harm(c)) / c.rows if c.on_probabilities else np.full(c.tp.shape, np.nan)
 
 
 def _cell(name: str, meaning: str, direction: Literal[1, -1]) -> Metric:
@@ -102,6 +125,7 @@ _TABLE = (
         "(TP + TN) / (TP + FP + FN + TN)",
         lambda c: (c.tp + c.tn) / c.rows,
         (NO_ROWS,),
+        out_of=lambda c: c.rows,
     ),
     Metric(
         "precision",
@@ -111,25 +135,30 @@ _TABLE = (
         lambda c: c.tp / c.flagged,
         (NONE_FLAGGED,),
         ("ppv",),
+        out_of=lambda c: c.flagged,
     ),
     Metric(
         "recall",
         later("Recall"),
-        later("caught, of the positives"),
+        later("caught, of positives"),
         "TP / (TP + FN)",
         lambda c: c.tp / c.positives,
         (NO_POSITIVES,),
         ("sensitivity", "tpr"),
+        out_of=lambda c: c.positives,
+        is_within_a_class=True,
         limits_misses=True,
     ),
     Metric(
         "specificity",
         later("Specificity"),
-        later("cleared, of the negatives"),
+        later("cleared, of negatives"),
         "TN / (TN + FP)",
         lambda c: c.tn / c.negatives,
         (NO_NEGATIVES,),
         ("tnr",),
+        out_of=lambda c: c.negatives,
+        is_within_a_class=True,
     ),
     Metric(
         "npv",
@@ -138,24 +167,29 @@ _TABLE = (
         "TN / (TN + FN)",
         lambda c: c.tn / c.cleared,
         (ALL_FLAGGED,),
+        out_of=lambda c: c.cleared,
         limits_misses=True,
     ),
     Metric(
         "fpr",
         later("False alarm rate"),
-        later("flagged, of the negatives"),
+        later("flagged, of negatives"),
         "FP / (FP + TN)",
         lambda c: c.fp / c.negatives,
         (NO_NEGATIVES,),
+        out_of=lambda c: c.negatives,
+        is_within_a_class=True,
         direction=-1,
     ),
     Metric(
         "fnr",
         later("Miss rate"),
-        later("missed, of the positives"),
+        later("missed, of positives"),
         "FN / (FN + TP)",
         lambda c: c.fn / c.positives,
         (NO_POSITIVES,),
+        out_of=lambda c: c.positives,
+        is_within_a_class=True,
         direction=-1,
         limits_misses=True,
     ),
@@ -181,7 +215,7 @@ _TABLE = (
     Metric(
         "mcc",
         later("MCC"),
-        later("correlation with the truth"),
+        later("correlation with truth"),
         "(TP * TN - FP * FN) / sqrt((TP + FP)(TP + FN)(TN + FP)(TN + FN))",
         _mcc,
         (*ONE_CLASS, NONE_FLAGGED, ALL_FLAGGED),
@@ -201,7 +235,7 @@ _TABLE = (
     Metric(
         "lr_positive",
         later("LR+"),
-        later("odds multiplier if flagged"),
+        later("odds factor if flagged"),
         "recall / fpr",
         lambda c: (c.tp / c.positives) / (c.fp / c.negatives),
         (*ONE_CLASS, NONE_FLAGGED),
@@ -211,7 +245,7 @@ _TABLE = (
     Metric(
         "lr_negative",
         later("LR-"),
-        later("odds multiplier if unflagged"),
+        later("odds factor if cleared"),
         "fnr / specificity",
         lambda c: (c.fn / c.positives) / (c.tn / c.negatives),
         (*ONE_CLASS, ALL_FLAGGED),
@@ -239,6 +273,17 @@ _TABLE = (
         direction=0,
         bounds=(0, math.inf),
         unit="count",
+    ),
+    Metric(
+        "net_benefit",
+        later("Net benefit"),
+        later("caught, less alarms"),
+        "(TP - FP * t / (1 - t)) / (TP + FP + FN + TN)",
+        _net_benefit,
+        (NO_ROWS, NOT_PROBABILITIES, NO_ODDS),
+        bounds=(-math.inf, 1),
+        unit="ratio",
+        reads_threshold=True,
     ),
 )
 

@@ -41,6 +41,10 @@ class Ranking(Protocol):
     def ends(self) -> tuple[float, float]:
         """The laxest and the strictest score."""
 
+    @property
+    def positive_scores_at_most(self) -> int:
+        """A cheap bound on how many distinct scores the positives have."""
+
     def at(self, thresholds: Floats) -> Counts: ...
 
     def next_laxer(self, threshold: float) -> float | None:

@@ -79,13 +79,11 @@ _TABLE = (
     ErrorMetric(
         "mae", later("MAE"), later("the average size of an error"), lambda e: float(e.sizes.mean())
     ),
-    ErrorMetric(
-        "rmse", later("RMSE"), later("the same, with large errors weighing more"), lambda e: e.rmse
-    ),
+    ErrorMetric("rmse", later("RMSE"), later("large errors weigh more"), lambda e: e.rmse),
     ErrorMetric(
         "r2",
         later("R-squared"),
-        later("the share of variance explained"),
+        later("share of variance explained"),
         lambda e: e.r2,
         "ratio",
         later("the truth never varies"),
@@ -102,13 +100,13 @@ _TABLE = (
     ErrorMetric(
         "bias",
         later("Bias"),
-        later("predicted minus truth, on average"),
+        later("predicted minus truth"),
         lambda e: float(e.signed.mean()),
     ),
     ErrorMetric(
         "mape",
         later("MAPE"),
-        later("the average error as a share of the truth"),
+        later("error as a share of the truth"),
         lambda e: e.mape,
         "share",
         later("a true value is 0"),

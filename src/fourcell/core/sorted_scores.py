@@ -55,6 +55,13 @@ class SortedScores:
         classes = [values for values in (self._pos, self._neg) if len(values)]
         return self._given(min(v[0] for v in classes)), self._given(max(v[-1] for v in classes))
 
+    @cached_property
+    def positive_scores_at_most(self) -> int:
+        parts = (self._pos[positives] for positives, _ in self._positive_ranges)
+        return sum(
+            1 if v[0] == v[-1] else 1 + int(np.count_nonzero(v[1:] != v[:-1])) for v in parts
+        )
+
     def at(self, thresholds: Floats) -> Counts:
         keys = self._stored(thresholds)
         return self._counts(self._pos.searchsorted(keys), self._neg.searchsorted(keys), thresholds)

@@ -2,7 +2,7 @@
 
 from fourcell.analysis.result import Baselines, Model, Result, Scorecard
 from fourcell.core.metrics import METRICS, Metric
-from fourcell.messages import listed, option, quoted, tr
+from fourcell.messages import later, listed, option, quoted, tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
 from fourcell.views.findings import findings_section
@@ -13,9 +13,21 @@ from fourcell.views.scorecard_tables import (
     side_by_side,
     why_undefined,
 )
+from fourcell.views.uncertainty import (
+    comparison_parts,
+    interval_header,
+    interval_text,
+    with_interval,
+)
 
 _FOR_SCORES = ("accuracy", "precision", "recall", "specificity", "f1")
 _FOR_LABELS = (*_FOR_SCORES[:4], "npv", "f1", "mcc", "kappa", "lr_positive", "lr_negative")
+_AT_ANY_THRESHOLD = {
+    "auc": (later("AUC"), later("positive outranks negative")),
+    "average_precision": (later("Average precision"), later("averaged over the positives")),
+    "brier": (later("Brier score"), later("squared error; low is good")),
+    "log_loss": (later("Log loss"), later("surprise; low is good")),
+}
 _HELD_BY_PREVALENCE = ("recall", "specificity", "lr_positive", "lr_negative")
 
 
@@ -24,7 +36,7 @@ def classification_parts(result: Result, trivial: Baselines) -> list[Part]:
     models = result.models
     decided = [(model, model.decision) for model in models if model.decision]
     if len(models) == 1 and decided:
-        parts += _decision(result, *decided[0], trivial)
+        parts += decision_parts(result, *decided[0], trivial)
     elif decided:
         parts += _decisions(result, decided, trivial)
     elif models[0].candidates:
@@ -42,7 +54,8 @@ def classification_parts(result: Result, trivial: Baselines) -> list[Part]:
             cells_legend(),
         ]
     if result.task == "scores":
-        parts += _ranking(result)
+        parts += ranking_parts(result)
+    parts += comparison_parts(result)
     parts += findings_section(result.findings, name_models=len(models) > 1)
     return [*parts, how_to_state_a_goal()] if models[0].candidates else parts
 
@@ -102,21 +115,21 @@ def _asked_metrics(result: Result) -> list[Metric]:
 
 def shown_metrics(result: Result) -> list[Metric]:
     usual = [METRICS[name] for name in (_FOR_SCORES if result.task == "scores" else _FOR_LABELS)]
+    if any(model.is_probability for model in result.models):
+        usual.append(METRICS["net_benefit"])
     return list({metric.name: metric for metric in (*usual, *_asked_metrics(result))}.values())
 
 
 def _terms(result: Result, card: Scorecard) -> list[Part]:
     sentences = [phrases.goal_sentence(card.goal)] if card.goal else []
     if not card.goal and result.goal.requirements and result.met:
-        sentences.append(
-            tr("Meets {limits}.", limits=", ".join(r.text for r in result.goal.requirements))
-        )
+        sentences.append(tr("Meets {limits}.", limits=phrases.limits_text(result.goal)))
     if METRICS["cost"] in _asked_metrics(result):
         sentences.append(phrases.costs_sentence(result.goal.costs))
     return [Paragraph(" ".join(sentences), attached=True)] if sentences else []
 
 
-def _decision(result: Result, model: Model, card: Scorecard, trivial: Baselines) -> list[Part]:
+def decision_parts(result: Result, model: Model, card: Scorecard, trivial: Baselines) -> list[Part]:
     metrics = shown_metrics(result)
     parts: list[Part] = []
     if card.rule == "nobody":
@@ -128,7 +141,11 @@ def _decision(result: Result, model: Model, card: Scorecard, trivial: Baselines)
                 "heading",
             )
         )
-    parts += [*_terms(result, card), cells_grid(card.cells), *metrics_grid(card, trivial, metrics)]
+    parts += [
+        *_terms(result, card),
+        cells_grid(card.cells),
+        *metrics_grid(result, card, trivial, metrics),
+    ]
     if card.at_prevalence and result.goal.prevalence:
         heading = tr(
             "Restated for {share} positive, with the same recall and specificity",
@@ -138,7 +155,7 @@ def _decision(result: Result, model: Model, card: Scorecard, trivial: Baselines)
         parts += [
             Paragraph(heading, "heading"),
             cells_grid(card.at_prevalence.cells),
-            *metrics_grid(card.at_prevalence, (rule.judged for rule in trivial), moved),
+            *metrics_grid(result, card.at_prevalence, (rule.judged for rule in trivial), moved),
         ]
     return parts
 
@@ -157,29 +174,35 @@ def _restated_note(result: Result) -> list[Part]:
     return [Paragraph(phrases.restated_sentence(result.goal.prevalence), "note", True)]
 
 
-def _ranking(result: Result) -> list[Part]:
+def ranking_parts(result: Result) -> list[Part]:
+    models, first = result.models, result.models[0].metrics
     described = {
-        "auc": (tr("AUC"), tr("chance that a positive outranks a negative")),
-        "average_precision": (
-            tr("Average precision"),
-            tr("precision, averaged over the positives"),
-        ),
+        name: words
+        for name, words in _AT_ANY_THRESHOLD.items()
+        if name in ("auc", "average_precision")
+        or not all(m.metrics[name].undefined for m in models)
     }
-    models = result.models
-    first = models[0].metrics
-    names = [model.name for model in models] if len(models) > 1 else [tr("Result")]
-    rows = [
-        [
-            title,
-            *(formats.in_unit(model.metrics[name].value, "ratio") for model in models),
-            formats.ratio(first[name].baseline),
-            meaning if len(models) == 1 else "",
+    if len(models) == 1:
+        rows = [
+            [
+                tr(title),
+                formats.in_unit(first[name].value, "ratio"),
+                interval_text(first[name], "ratio"),
+                formats.ratio(first[name].baseline),
+                tr(meaning),
+            ]
+            for name, (title, meaning) in described.items()
         ]
-        for name, (title, meaning) in described.items()
-    ]
-    grid = Grid(
-        [tr("At any threshold"), *names, tr("Baseline"), ""], rows, "l" + "r" * len(names) + "rn"
-    )
+        header = [tr("At any threshold"), tr("Result"), interval_header(result), tr("Baseline"), ""]
+        grid = Grid(header, rows, "lrrrn")
+    else:
+        rows = [
+            [model.name, *(with_interval(model.metrics[name], "ratio") for name in described)]
+            for model in models
+        ]
+        rows.append([tr("Baseline"), *(formats.ratio(first[name].baseline) for name in described)])
+        header = [tr("At any threshold"), *(tr(title) for title, _ in described.values())]
+        grid = Grid(header, rows, "l" * len(header))
     return [
         grid,
         *why_undefined((title, first[name].undefined) for name, (title, _) in described.items()),

@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 
 from fourcell.analysis.findings import FEW_IN_A_CLASS
 from fourcell.analysis.result import Finding, Scorecard
-from fourcell.core.goals import Requirement, at_least
-from fourcell.core.metrics import Metric
+from fourcell.core.goals import Goal, Requirement, at_least
+from fourcell.core.metrics import METRICS, Metric
+from fourcell.inference.settings import DEFAULT_RESAMPLES
 from fourcell.messages import later, option, quoted, tr, trn
 from fourcell.sources.table import Place, Skipped
 from fourcell.views import formats
 from fourcell.views.document import Bullets, Paragraph, Part
-from fourcell.views.phrases import threshold_name
+from fourcell.views.phrases import limit_text, threshold_name
+from fourcell.views.uncertainty import level_text
 
 
 def sentence(finding: Finding) -> str:
@@ -45,12 +47,12 @@ def _no_better_than_guessing(guess: float, rmse: float, trivial_rmse: float) -> 
 
 
 def _no_better_than_rule(
-    card: Scorecard, trivial: Scorecard, metric: Metric, value: float, trivial_value: float
+    card: Scorecard, flags_nobody: bool, metric: Metric, value: float, trivial_value: float
 ) -> str:
     if card.rule == "nobody":
         return tr("No threshold does better than flagging nobody.")
     fields = {
-        "rule": tr("Flagging nobody") if trivial.rule == "nobody" else tr("Flagging everybody"),
+        "rule": tr("Flagging nobody") if flags_nobody else tr("Flagging everybody"),
         "metric": tr(metric.title),
         "trivial": formats.in_unit(trivial_value, metric.unit),
         "value": formats.in_unit(value, metric.unit),
@@ -68,7 +70,7 @@ def _no_better_than_rule(
     subject = tr("This model") if card.rule == "given" else tr("This threshold")
     if card.goal is not None and card.goal.metric is metric and metric.name == "accuracy":
         subject = tr("The most accurate threshold")
-    if trivial.rule == "nobody" and tp + fn:
+    if flags_nobody and tp + fn:
         detail = tr(
             "{subject} misses {fn} of {all}.",
             subject=subject,
@@ -138,8 +140,38 @@ def _tied(count: int, first: Sequence[str | None]) -> str:
     )
 
 
-def _same_data() -> str:
-    return tr("The threshold was chosen on these rows, so it may do worse on new ones.")
+def _same_data(card: Scorecard, goal: Goal) -> str:
+    caution = tr("The threshold was chosen on these rows, and the intervals ignore that choice.")
+    if card.shown_interval is None:
+        return f"{caution} {tr('It may do worse on new data.')}"
+    named = goal.named_metrics or [
+        METRICS["recall" if goal.objective.name == "fp" else "specificity"]
+    ]
+    figures = (
+        tr(
+            "{metric} {expected}, not {value}",
+            metric=tr(metric.title),
+            expected=formats.estimate(card.judged.expected[metric.name].value, metric.unit),
+            value=formats.in_unit(card.judged.metrics[metric.name].value, metric.unit),
+        )
+        for metric in {metric.name: metric for metric in named}.values()
+    )
+    low, high = map(threshold_name, card.shown_interval)
+    outlook = tr(
+        "Expected on new data: {figures}. Another sample might choose from {low} to {high}.",
+        figures="; ".join(figures),
+        low=low,
+        high=high,
+    )
+    return f"{caution} {outlook}"
+
+
+def _left_out() -> str:
+    return tr(
+        "Resampling was left out to save time on data this large, so some intervals and the "
+        "figures expected on new data are absent. {resamples} runs it.",
+        resamples=option("resamples", DEFAULT_RESAMPLES),
+    )
 
 
 def _dropped(dropped: int, rows: int) -> str:
@@ -173,15 +205,42 @@ def _skipped(skipped: Sequence[Skipped]) -> str:
     return tr("Skipped, as not data: {items}.", items="; ".join(items))
 
 
+def _too_few_to_guarantee(
+    requirement: Requirement, guarantee: float, rows: int, needed: float
+) -> str:
+    fields = {
+        "limit": requirement.text,
+        "level": level_text(guarantee),
+        "needed": needed,
+        "rows": rows,
+    }
+    if math.isinf(needed):
+        return tr("No number of rows can guarantee {limit}. Allow some errors.", **fields)
+    if requirement.metric.limits_misses:
+        return tr(
+            "To guarantee {limit} with {level} confidence takes at least {needed:,} positives. "
+            "The data has {rows:,}.",
+            **fields,
+        )
+    return tr(
+        "To guarantee {limit} with {level} confidence takes at least {needed:,} negatives. The "
+        "data has {rows:,}.",
+        **fields,
+    )
+
+
 def _not_met(
     requirement: Requirement,
     value: float,
+    guarantee: float | None,
     searched: bool = False,
     closest: str | None = None,
     with_others: bool = False,
 ) -> str:
+    if guarantee is not None and requirement.shortage:
+        return _too_few_to_guarantee(requirement, guarantee, *requirement.shortage)
     fields = {
-        "limit": requirement.text,
+        "limit": limit_text(requirement, guarantee),
         "metric": tr(requirement.metric.title),
         "value": formats.in_unit(value, requirement.metric.unit),
         "closest": threshold_name(closest),
@@ -228,6 +287,7 @@ WORDING: dict[str, Callable[..., str]] = {
     "one-class": _one_class,
     "tied-thresholds": _tied,
     "chosen-on-same-data": _same_data,
+    "resampling-left-out": _left_out,
     "rows-dropped": _dropped,
     "rows-skipped": _skipped,
     "requirement-not-met": _not_met,

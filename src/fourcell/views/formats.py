@@ -44,3 +44,9 @@ def in_unit(value: float, unit: str) -> str:
     if math.isinf(value):
         return tr("infinite") if value > 0 else "-" + tr("infinite")
     return {"share": percent, "ratio": ratio, "count": count, "amount": amount}[unit](value)
+
+
+def estimate(value: float, unit: str) -> str:
+    """For a figure that is itself uncertain, where the decimals of a large amount say nothing."""
+    is_large = unit in ("amount", "count") and 100 <= abs(value) < math.inf
+    return in_unit(round(value) if is_large else value, unit)

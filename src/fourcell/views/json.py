@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from fourcell.analysis.result import Data, Finding, Measure, Model, Result, Scorecard
+from fourcell.analysis.result import Comparison, Data, Finding, Measure, Model, Result, Scorecard
 from fourcell.core.goals import Goal
+from fourcell.inference.settings import Interval
 from fourcell.messages import speaking, tr
 from fourcell.views.findings import sentence
 from fourcell.views.phrases import cost_ratio
@@ -40,11 +41,15 @@ def report_json(result: Result) -> Json:
             "cost_fp": result.goal.costs.fp if result.baselines else None,
             "prevalence": result.goal.prevalence,
             "requirements": [requirement.text for requirement in result.goal.requirements],
+            "guarantee": result.goal.guarantee,
+            "level": result.settings.level,
+            "resamples": result.resamples,
+            "seed": result.settings.seed,
             "baseline_guess": result.baseline_guess,
         },
         "models": [_model(model) for model in result.models],
         "baselines": {"nobody": scorecard_json(nobody), "everybody": scorecard_json(everybody)},
-        "comparisons": [],
+        "comparisons": [_comparison(pair) for pair in result.comparisons],
         "findings": findings_json(result.findings),
     }
 
@@ -72,8 +77,8 @@ def scorecard_json(card: Scorecard | None) -> Json | None:
             {"threshold": number(tie.threshold), "cells": tie.cells._asdict()} for tie in card.ties
         ],
         "at_prevalence": scorecard_json(card.at_prevalence),
-        "expected": {},
-        "threshold_interval": None,
+        "expected": _measures(card.expected),
+        "threshold_interval": _interval(card.threshold_interval),
     }
 
 
@@ -110,7 +115,24 @@ def _measures(measures: Mapping[str, Measure]) -> Json:
             "value": number(measure.value),
             "undefined": measure.undefined and tr(measure.undefined),
             "baseline": number(measure.baseline),
-            "interval": None,
+            "interval": _interval(measure.interval),
         }
         for name, measure in measures.items()
+    }
+
+
+def _interval(interval: Interval | None) -> list[float | str | None] | None:
+    return None if interval is None else [number(end) for end in interval]
+
+
+def _comparison(pair: Comparison) -> Json:
+    differences = _measures(pair.differences)
+    return {
+        "a": pair.a,
+        "b": pair.b,
+        **{
+            f"{name}_difference": differences.get(name)
+            for name in ("auc", "accuracy", "mae", "rmse")
+        },
+        "p_value": number(pair.p_value),
     }

@@ -3,9 +3,10 @@
 from fourcell.analysis.result import Data, Scorecard
 from fourcell.analysis.scorecards import spelled
 from fourcell.core.counts import Costs
-from fourcell.core.goals import Goal
+from fourcell.core.goals import Goal, Requirement
 from fourcell.messages import quoted, tr, trn
 from fourcell.views import formats
+from fourcell.views.uncertainty import level_text
 
 
 def rule_name(card: Scorecard) -> str:
@@ -47,8 +48,7 @@ def goal_sentence(goal: Goal) -> str:
             aim = tr("the best {metric}", metric=tr(metric.title))
     if not goal.requirements:
         return tr("Chosen for {aim}.", aim=aim)
-    limits = ", ".join(requirement.text for requirement in goal.requirements)
-    return tr("Chosen for {aim} that meets {limits}.", aim=aim, limits=limits)
+    return tr("Chosen for {aim} that meets {limits}.", aim=aim, limits=limits_text(goal))
 
 
 def costs_sentence(costs: Costs) -> str:
@@ -86,3 +86,18 @@ def columns_sentence(data: Data, outputs: str, *, are_scores: bool) -> str:
 
 def restated_sentence(prevalence: float) -> str:
     return tr("These figures are restated for {share} positive.", share=formats.percent(prevalence))
+
+
+def limit_text(requirement: Requirement, guarantee: float | None) -> str:
+    if guarantee is None:
+        return requirement.text
+    return tr(
+        "{limit} with {level} confidence ({bound} in this data)",
+        limit=requirement.text,
+        level=level_text(guarantee),
+        bound=formats.percent(requirement.bound),
+    )
+
+
+def limits_text(goal: Goal) -> str:
+    return ", ".join(limit_text(requirement, goal.guarantee) for requirement in goal.requirements)

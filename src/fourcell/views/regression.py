@@ -7,6 +7,12 @@ from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
 from fourcell.views.findings import findings_section
 from fourcell.views.scorecard_tables import why_undefined
+from fourcell.views.uncertainty import (
+    comparison_parts,
+    interval_header,
+    interval_text,
+    with_interval,
+)
 
 
 def baseline_sentence(result: Result, guess: float) -> str:
@@ -25,24 +31,13 @@ def regression_parts(result: Result, guess: float) -> list[Part]:
         Paragraph(
             phrases.columns_sentence(result.data, listed(names), are_scores=False), attached=True
         ),
-        Grid(
-            ["", *(names if len(models) > 1 else [tr("Result")]), tr("Baseline"), ""],
-            [
-                [
-                    tr(metric.title),
-                    *(formats.in_unit(model.metrics[name].value, metric.unit) for model in models),
-                    formats.in_unit(first[name].baseline, metric.unit),
-                    tr(metric.meaning) if len(models) == 1 else "",
-                ]
-                for name, metric in ERROR_METRICS.items()
-            ],
-            "l" + "r" * len(models) + "rn",
-        ),
+        _metrics(result),
         Paragraph(baseline_sentence(result, guess), "note", attached=True),
         *why_undefined(
             (metric.title, first[name].undefined) for name, metric in ERROR_METRICS.items()
         ),
     ]
+    parts += comparison_parts(result)
     for model in models:
         rows = [
             [str(place), *map(formats.amount, (truth, predicted, predicted - truth))]
@@ -56,3 +51,28 @@ def regression_parts(result: Result, guess: float) -> list[Part]:
                 )
             )
     return [*parts, *findings_section(result.findings, name_models=len(models) > 1)]
+
+
+def _metrics(result: Result) -> Grid:
+    models, rows = result.models, []
+    for name, metric in ERROR_METRICS.items():
+        measures = [model.metrics[name] for model in models]
+        if len(models) == 1:
+            figures = [
+                formats.in_unit(measures[0].value, metric.unit),
+                interval_text(measures[0], metric.unit),
+            ]
+        else:
+            figures = [with_interval(measure, metric.unit) for measure in measures]
+        rows.append(
+            [
+                tr(metric.title),
+                *figures,
+                formats.in_unit(measures[0].baseline, metric.unit),
+                tr(metric.meaning),
+            ]
+        )
+    titles = (
+        [tr("Result"), interval_header(result)] if len(models) == 1 else [m.name for m in models]
+    )
+    return Grid(["", *titles, tr("Baseline"), ""], rows, "l" + "r" * len(titles) + "rn")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from fourcell.analysis.result import Baselines, Scorecard
+from fourcell.analysis.result import Baselines, Result, Scorecard
 from fourcell.core.cells import Cells
 from fourcell.core.metrics import CELL_COUNTS, METRICS, Metric
 from fourcell.messages import tr
 from fourcell.views import formats
 from fourcell.views.document import Grid, Paragraph, Part
+from fourcell.views.uncertainty import interval_header, interval_text
 
 
 def cells_grid(cells: Cells) -> Grid:
@@ -28,21 +29,23 @@ def cells_grid(cells: Cells) -> Grid:
 
 
 def metrics_grid(
-    card: Scorecard, trivial: Iterable[Scorecard], metrics: Sequence[Metric]
+    result: Result, card: Scorecard, trivial: Iterable[Scorecard], metrics: Sequence[Metric]
 ) -> list[Part]:
-    cards = [card, *trivial]
-    grid = Grid(
-        ["", tr("Result"), tr("Baseline:\nflag nobody"), tr("Baseline:\nflag everybody"), ""],
-        [
-            [
-                tr(m.title),
-                *(formats.in_unit(c.metrics[m.name].value, m.unit) for c in cards),
-                tr(m.meaning),
-            ]
-            for m in metrics
-        ],
-        "lrrrn",
-    )
+    columns = {
+        "": [tr(m.title) for m in metrics],
+        tr("Result"): [formats.in_unit(card.metrics[m.name].value, m.unit) for m in metrics],
+        interval_header(result): [interval_text(card.metrics[m.name], m.unit) for m in metrics],
+    }
+    if card.expected:
+        columns[tr("Expected on\nnew data")] = [
+            formats.estimate(card.expected[m.name].value, m.unit) for m in metrics
+        ]
+    for title, rule in zip(
+        (tr("Baseline:\nflag\nnobody"), tr("Baseline:\nflag\neverybody")), trivial, strict=True
+    ):
+        columns[title] = [formats.in_unit(rule.metrics[m.name].value, m.unit) for m in metrics]
+    rows = list(zip(*columns.values(), (tr(m.meaning) for m in metrics), strict=True))
+    grid = Grid([*columns, ""], rows, "l" + "r" * (len(columns) - 1) + "n")
     return [grid, *why_undefined((m.title, card.metrics[m.name].undefined) for m in metrics)]
 
 

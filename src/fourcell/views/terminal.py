@@ -66,7 +66,8 @@ def _grid_lines(grid: Grid, width: int, plain: bool) -> Iterator[Text]:
     widths = [max(map(cell_len, column)) for column in zip(*header, *body, strict=True)]
     across, down, cross = "-|+" if plain else "\u2500\u2502\u253c"
     gap = f" {down} " if grid.boxed else _GAP
-    for columns in _column_groups(grid, widths, len(gap), width):
+    groups = _column_groups(grid, widths, len(gap), width)
+    for columns in groups:
 
         def line(row: Sequence[str], columns: list[int] = columns) -> Text:
             text = Text(gap).join(_padded(row[i], widths[i], grid.alignment[i]) for i in columns)
@@ -81,10 +82,13 @@ def _grid_lines(grid: Grid, width: int, plain: bool) -> Iterator[Text]:
             joint.join(across * widths[i] for i in columns if grid.alignment[i] != "n"), "dim"
         )
         yield from map(line, body)
+    if grid.alignment.endswith("n") and groups[-1][-1] != len(widths) - 1:
+        notes = " ".join(f"{row[0]}: {row[-1]}." for row in body)
+        yield from (Text(text, "dim") for text in wrapped(notes, width))
 
 
 def _column_groups(grid: Grid, widths: list[int], gap: int, width: int) -> list[list[int]]:
-    """Columns that do not fit go in a further table, and notes that do not fit are left out."""
+    """Columns that do not fit go in a further table, and notes that do not fit go below."""
     groups = [[0]]
     for index in range(1, len(widths)):
         fits = sum(widths[i] + gap for i in groups[-1]) + widths[index] <= width

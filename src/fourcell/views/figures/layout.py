@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fourcell.analysis.result import Baselines, Result
-from fourcell.views.figures import cells, curves, regression, tables, thresholds
+from fourcell.views.figures import cells, curves, probabilities, regression, tables, thresholds
 from fourcell.views.figures.distributions import distributions
 from fourcell.views.figures.heading import heading
 from fourcell.views.figures.sheet import Panel
@@ -21,6 +21,10 @@ def rows_of(result: Result) -> list[Row]:
     else:
         assert result.baselines is not None
         rows = (_scores if result.task == "scores" else _labels)(result, result.baselines)
+    if any(model.is_probability for model in result.models):
+        rows.append(
+            [_panel(probabilities.calibration, result), _panel(probabilities.net_benefit, result)]
+        )
     return [[_panel(heading, result)], *rows]
 
 

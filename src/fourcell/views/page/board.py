@@ -57,7 +57,7 @@ def board_html(result: Result, *, with_rows: bool, whole_page: bool = True) -> s
                     "as_reported": tr(
                         "For the report as it was made, whatever you have moved since."
                     ),
-                    "text": tr("The full report"),
+                    "text": tr("Will it hold? The report, with its intervals"),
                 },
             )
         )

@@ -11,10 +11,12 @@ from fourcell.core.cells import whole_if_possible
 from fourcell.core.counts import Floats
 from fourcell.core.metrics import METRICS, Metric
 from fourcell.core.ranking import Ranking
+from fourcell.inference.calibration import calibration_of
 from fourcell.messages import option, printable, tr
 from fourcell.views import formats, phrases
 from fourcell.views.classification import shown_metrics
 from fourcell.views.json import Json, number
+from fourcell.views.uncertainty import level_text
 
 MAX_DOTS = 5_000
 _MAX_DOTS_IN_ALL = 10_000
@@ -36,7 +38,9 @@ def compact(values: Floats) -> list[float | str | None]:
 
 def classification_payload(result: Result, trivial: Baselines, *, with_rows: bool) -> Json:
     goal = result.goal
-    metrics = [m for m in shown_metrics(result) if m.name != "cost"] + [METRICS["cost"]]
+    metrics = [m for m in shown_metrics(result) if m.name not in ("cost", "net_benefit")] + [
+        METRICS["cost"]
+    ]
     payload: Json = {
         "task": result.task,
         "positives": trivial.nobody.cells.fn,
@@ -44,6 +48,8 @@ def classification_payload(result: Result, trivial: Baselines, *, with_rows: boo
         "metrics": [_metric(metric) for metric in metrics],
         "costs": goal.costs._asdict(),
         "prevalence": goal.prevalence,
+        "z": result.settings.z,
+        "level": level_text(result.settings.level),
         "command": result.command,
     }
     if result.task == "labels":
@@ -80,6 +86,8 @@ def _metric(metric: Metric) -> Json:
         "meaning": tr(metric.meaning),
         "formula": metric.formula,
         "unit": metric.unit,
+        "isProportion": metric.out_of is not None,
+        "isWithinAClass": metric.is_within_a_class,
         "gaps": [[gap.empty, tr(gap.reason)] for gap in metric.gaps],
     }
 
@@ -126,6 +134,12 @@ def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> 
         "reachesInfinity": math.isinf(ranking.ends[1]),
         "span": [low, high],
         "histogram": {name: compact(values) for name, values in vars(histogram).items()},
+        "calibration": [
+            [one.mean_score, one.share_positive, *one.interval]
+            for one in calibration_of(ranking, result.settings)
+        ]
+        if model.is_probability
+        else None,
         "rows": _rows(ranking) if with_rows else None,
     }
 

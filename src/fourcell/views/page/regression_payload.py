@@ -10,6 +10,7 @@ from fourcell.views import formats
 from fourcell.views.json import Json
 from fourcell.views.page.payload import has_room_for_dots, short_name
 from fourcell.views.regression import baseline_sentence
+from fourcell.views.uncertainty import interval_text, level_text
 
 
 def regression_payload(result: Result, guess: float, *, with_rows: bool) -> Json:
@@ -17,6 +18,7 @@ def regression_payload(result: Result, guess: float, *, with_rows: bool) -> Json
     return {
         "task": "regression",
         "guess": guess,
+        "level": level_text(result.settings.level),
         "baselineNote": baseline_sentence(result, guess),
         "models": [
             _model(model, model.errors, guess, with_dots) for model in result.models if model.errors
@@ -39,6 +41,7 @@ def _model(model: Model, errors: Errors, guess: float, with_dots: bool) -> Json:
                 tr(metric.title),
                 tr((measure := model.metrics[name]).undefined or metric.meaning),
                 formats.in_unit(measure.value, metric.unit),
+                interval_text(measure, metric.unit),
                 formats.in_unit(measure.baseline, metric.unit),
             ]
             for name, metric in ERROR_METRICS.items()

@@ -1,0 +1,95 @@
+"""Each model against each later one, on the same rows."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from fourcell.analysis.result import Comparison, Measure, Model
+from fourcell.analysis.scored import Scored
+from fourcell.core.counts import Floats
+from fourcell.core.regression import Errors
+from fourcell.inference import paired
+from fourcell.inference.delong import difference_variances
+from fourcell.inference.settings import Settings, two_sided_p
+from fourcell.sources.dataset import Dataset
+
+
+def compare_scores(
+    dataset: Dataset, columns: Sequence[Scored], models: Sequence[Model], settings: Settings
+) -> list[Comparison]:
+    aucs = [model.metrics["auc"] for model in models]
+    variances = np.zeros((len(models), len(models)))
+    if len(models) > 1 and not aucs[0].undefined:
+        batches = (
+            (batch.truth, [scored.scores(batch) for scored in columns])
+            for batch in dataset.batches()
+        )
+        variances = difference_variances(
+            [s.ranking for s in columns], batches, np.array([auc.value for auc in aucs])
+        )
+    return [
+        _auc_comparison(models[a], models[b], float(variances[a, b]), settings)
+        for a, b in combinations(range(len(models)), 2)
+    ]
+
+
+def _auc_comparison(a: Model, b: Model, variance: float, settings: Settings) -> Comparison:
+    first, second = a.metrics["auc"], b.metrics["auc"]
+    difference = first.value - second.value
+    if not (first.interval and second.interval):
+        return Comparison(a.name, b.name, {"auc": Measure(math.nan, first.undefined, 0)}, math.nan)
+    reach = settings.z * math.sqrt(variance)
+    if variance < 1e-24:
+        # The sample shows no spread, as where both are perfect: so use each AUC's own interval.
+        reach = math.hypot(
+            *(
+                max(m.value - m.interval[0], m.interval[1] - m.value)
+                for m in (first, second)
+                if m.interval
+            )
+        )
+    measure = Measure(
+        difference, None, 0, (max(difference - reach, -1), min(difference + reach, 1))
+    )
+    return Comparison(
+        a.name, b.name, {"auc": measure}, two_sided_p(difference * settings.z / reach)
+    )
+
+
+def compare_labels(dataset: Dataset, settings: Settings) -> list[Comparison]:
+    names, found = dataset.output_names, []
+    for a, b in combinations(range(len(names)), 2):
+        only_a = only_b = 0
+        for batch in dataset.batches():
+            first, second = (batch.outputs[index] == batch.truth for index in (a, b))
+            only_a += int(np.count_nonzero(first & ~second))
+            only_b += int(np.count_nonzero(second & ~first))
+        interval = paired.accuracy_difference_interval(only_a, only_b, dataset.rows, settings)
+        measure = Measure((only_a - only_b) / dataset.rows, None, 0, interval)
+        found.append(
+            Comparison(names[a], names[b], {"accuracy": measure}, paired.mcnemar(only_a, only_b))
+        )
+    return found
+
+
+def compare_errors(
+    names: Sequence[str],
+    errors: Sequence[Errors],
+    draws: Sequence[dict[str, Floats]],
+    settings: Settings,
+) -> list[Comparison]:
+    found = []
+    for a, b in combinations(range(len(names)), 2):
+        differences, rmse = errors[a].sizes - errors[b].sizes, errors[a].rmse - errors[b].rmse
+        interval, p_value = paired.paired_t(differences, settings)
+        rmse_interval = (
+            settings.middle_of(draws[a]["rmse"] - draws[b]["rmse"], rmse) if draws[a] else None
+        )
+        measures = {
+            "mae": Measure(float(differences.mean()), None, 0, interval),
+            "rmse": Measure(rmse, None, 0, rmse_interval),
+        }
+        found.append(Comparison(names[a], names[b], measures, p_value))
+    return found

@@ -1,0 +1,1 @@
+"""Will it hold? Intervals, tests, resampling and guarantees. See `docs/inference.md`."""

@@ -1,0 +1,45 @@
+"""Requirements, tightened so that they hold on new data with a stated confidence.
+
+If a threshold's true error rate in a class were just too high, its errors in the sample would be
+binomial. Allowing only as many as that would seldom give bounds the chance of being wrong.
+"""
+
+import math
+from bisect import bisect_right
+from dataclasses import replace
+
+from fourcell.core.goals import Goal, Requirement
+
+
+def guaranteed(goal: Goal, confidence: float, positives: float, negatives: float) -> Goal:
+    # The two classes are independent samples, so their confidences multiply.
+    classes = len({requirement.metric.limits_misses for requirement in goal.requirements})
+    each = confidence ** (1 / classes)
+    tightened = (
+        _tightened(r, each, int(positives if r.metric.limits_misses else negatives))
+        for r in goal.requirements
+    )
+    return replace(goal, requirements=tuple(tightened), guarantee=confidence)
+
+
+def _tightened(requirement: Requirement, confidence: float, rows: int) -> Requirement:
+    from scipy.special import betainc
+
+    rate = requirement.bound if requirement.direction < 0 else 1 - requirement.bound
+    if rate >= 1:
+        return requirement
+
+    def chance_of_at_most(errors: int) -> float:
+        return float(betainc(rows - errors, errors + 1, 1 - rate))
+
+    allowed = bisect_right(range(rows), 1 - confidence, key=chance_of_at_most) - 1
+    if allowed < 0:
+        needed = math.ceil(math.log1p(-confidence) / math.log1p(-rate)) if rate > 0 else math.inf
+        return replace(
+            requirement,
+            bound=requirement.direction * math.inf,
+            shortage=(rows, max(needed, rows + 1)),
+        )
+    return replace(
+        requirement, bound=(allowed if requirement.direction < 0 else rows - allowed) / rows
+    )

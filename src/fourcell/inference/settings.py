@@ -1,0 +1,56 @@
+"""How sure, how many resamples, and from which seed."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from fourcell.core.counts import Floats
+
+Interval = tuple[float, float]
+
+DEFAULT_RESAMPLES = 1000
+FEWEST_RESAMPLES = 200
+MAX_RESAMPLES = 1_000_000
+_BUDGET_NANOSECONDS = 2.5e8
+
+
+@dataclass(frozen=True)
+class Settings:
+    level: float = 0.95
+    resamples: int | None = None
+    """None leaves it to the rule on size."""
+    seed: int = 0
+
+    @property
+    def tail(self) -> float:
+        return (1 - self.level) / 2
+
+    @property
+    def z(self) -> float:
+        return -NormalDist().inv_cdf(self.tail)
+
+    def random(self, *purpose: int) -> np.random.Generator:
+        """A stream of its own for each purpose, so that no result depends on what ran before it."""
+        return np.random.default_rng([self.seed, *purpose])
+
+    def resamples_at(self, nanoseconds: float) -> int:
+        """How many to draw where each takes about so long. It reads no clock, so it repeats."""
+        if self.resamples is not None:
+            return self.resamples
+        affordable = min(DEFAULT_RESAMPLES, int(_BUDGET_NANOSECONDS / nanoseconds) // 100 * 100)
+        return affordable if affordable >= FEWEST_RESAMPLES else 0
+
+    def middle_of(self, draws: Floats, value: float) -> Interval | None:
+        """The draws' central interval, widened to hold `value`; None where they never vary."""
+        draws = np.sort(draws[~np.isnan(draws)])
+        if len(draws) == 0 or math.isnan(value):
+            return None
+        outside = int(self.tail * len(draws))
+        low, high = min(value, float(draws[outside])), max(value, float(draws[-1 - outside]))
+        return None if math.isclose(low, high, rel_tol=1e-13) else (low, high)
+
+
+def two_sided_p(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))

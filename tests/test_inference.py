@@ -1,0 +1,307 @@
+"""Intervals, tests and resampling, against statsmodels, SciPy and slow references."""
+
+from unittest.mock import patch
+
+import coverage_study
+import numpy as np
+import pytest
+import reference
+import strategies
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.proportion import proportion_confint
+
+import fourcell as fc
+from fourcell.core import sorted_scores, threads
+from fourcell.core.metrics import METRICS
+
+Z = stats.norm.ppf(0.975)
+
+
+def sample(rows=300, prevalence=0.3, seed=0):
+    draw = np.random.default_rng(seed)
+    truth = draw.random(rows) < prevalence
+    return {"truth": truth, "score": draw.normal(size=rows) + 1.2 * truth}
+
+
+def model_of(report):
+    return report.to_dict()["models"][0]
+
+
+@given(strategies.cells, st.sampled_from([0.8, 0.95]), st.sampled_from([None, 0.1]))
+@settings(max_examples=40)
+def test_intervals_hold_their_value_have_width_and_stay_in_range(cells, level, prevalence):
+    tp, fp, fn, tn = cells
+    assume(tp + fn and fp + tn)
+    card = fc.cells(*cells, level=level, prevalence=prevalence).decision
+    for name, measure in card.judged.metrics.items():
+        if not measure.undefined:
+            low, high = measure.interval
+            assert METRICS[name].bounds[0] <= low < high <= METRICS[name].bounds[1], name
+            assert low - 1e-12 <= measure.value <= high + 1e-12, name
+    assert card.judged.metrics["recall"].interval == pytest.approx(
+        proportion_confint(tp, tp + fn, 1 - level, "wilson"), abs=1e-12
+    )
+
+
+def placements(truth, scores):
+    truth, scores = np.array(truth, bool), np.array(scores)
+    wins = (scores[truth, None] > scores[~truth]) + (scores[truth, None] == scores[~truth]) / 2
+    return wins.mean(axis=1), wins.mean(axis=0)
+
+
+@given(strategies.samples(), st.randoms(), st.booleans())
+def test_delong_equals_the_reference(data, random, lower):
+    truth, first = data
+    assume(2 <= sum(truth) <= len(truth) - 2)
+    second = random.sample(first, len(first))
+    with patch.object(sorted_scores, "BLOCK_ROWS", 3):
+        document = fc.report(
+            truth=truth,
+            score={"a": first, "b": second},
+            lower_is_positive=lower,
+            threshold=0,
+            resamples=0,
+        ).to_dict()
+    a, b = (
+        placements(truth, np.multiply(scores, -1 if lower else 1)) for scores in (first, second)
+    )
+    auc, (low, high) = a[0].mean(), document["models"][0]["metrics"]["auc"]["interval"]
+    reach = Z * np.sqrt(sum(part.var(ddof=1) / len(part) for part in a))
+    assert 0 <= low < high <= 1
+    if reach > 1e-9 and 0.051 < auc < 0.949:
+        assert (low, high) == pytest.approx((max(auc - reach, 0), min(auc + reach, 1)))
+    error = np.sqrt(sum((x - y).var(ddof=1) / len(x) for x, y in zip(a, b, strict=True)))
+    if error > 1e-9:
+        expected = 2 * stats.norm.sf(abs(auc - b[0].mean()) / error)
+        assert document["comparisons"][0]["p_value"] == pytest.approx(expected)
+
+
+def test_delong_equals_proc(public_data):
+    report = fc.report(
+        public_data / "asah.csv", truth="outcome", positive="Poor", score=["s100b", "ndka"]
+    )
+    assert model_of(report)["metrics"]["auc"]["interval"] == pytest.approx(
+        [0.6301182117616226, 0.8326189156096511]
+    )
+    assert report.to_dict()["comparisons"][0]["p_value"] == pytest.approx(0.16429517522305448)
+
+
+def test_a_high_auc_takes_the_logit_scale():
+    truth, scores = [1] * 10 + [0] * 10, [*range(9, 19), *range(9), 10.5]
+    parts = placements(truth, scores)
+    reach = Z * np.sqrt(sum(part.var(ddof=1) / 10 for part in parts)) / (0.98 * 0.02)
+    expected = stats.logistic.cdf(np.log(49) + np.array([-reach, reach]))
+    assert model_of(fc.report(truth=truth, score=scores))["metrics"]["auc"][
+        "interval"
+    ] == pytest.approx(expected)
+
+
+def test_a_perfect_sample_is_not_certain():
+    perfect = [1.0] * 20 + [0.0] * 20
+    document = fc.report(truth=perfect, score={"a": perfect, "b": perfect}, best="f1").to_dict()
+    model = document["models"][0]
+    measures = [model["metrics"][name] for name in ("auc", "average_precision", "brier")]
+    measures += [
+        *model["decision"]["metrics"].values(),
+        document["comparisons"][0]["auc_difference"],
+    ]
+    intervals = [m["interval"] for m in measures if m["value"] is not None] + [
+        model["decision"]["threshold_interval"]
+    ]
+    assert all(float(low) < float(high) for low, high in intervals)
+    assert document["comparisons"][0]["p_value"] == 1
+
+
+@pytest.mark.parametrize(
+    ("goal", "limits", "grid", "decimals"),
+    [
+        ("f1", [], None, 9),
+        ("youden", [], None, 0),
+        (None, [("recall", ">=", 0.9)], None, 9),
+        ("accuracy", [], [-1, 0, 0.5, 1, 9], 9),
+    ],
+)
+def test_out_of_bag_equals_resampling_rows(goal, limits, grid, decimals):
+    data = sample(40, 0.4)
+    truth, scores = data["truth"].astype(int), data["score"].round(decimals)
+    draw, pooled = np.random.default_rng(1), np.zeros(4)
+    for rows in draw.integers(40, size=(1200, 40)):
+        rules = reference.rules(truth[rows].tolist(), scores[rows].tolist(), grid=grid)
+        left = np.setdiff1d(range(40), rows)
+        pooled += reference.cells_at(
+            truth[left], scores[left], reference.winners(rules, goal, limits=limits)[0][0]
+        )
+    require = ["".join(map(str, limit)) for limit in limits]
+    expected = fc.report(
+        truth=truth, score=scores, best=goal, require=require, grid=grid, resamples=8000
+    ).decision.expected
+    cells = fc.Cells(*pooled)
+    assert (expected["recall"].value, expected["specificity"].value) == pytest.approx(
+        (cells.recall, cells.specificity), abs=0.02
+    )
+
+
+def test_the_average_precision_interval_equals_resampling_rows():
+    data = sample(150)
+    draws = [
+        fc.sweep(data["truth"][r], data["score"][r]).average_precision
+        for r in np.random.default_rng(1).integers(150, size=(1500, 150))
+    ]
+    interval = model_of(fc.report(**data, resamples=4000))["metrics"]["average_precision"][
+        "interval"
+    ]
+    assert interval == pytest.approx(np.percentile(draws, [2.5, 97.5]), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda d, **o: fc.report(**d, best="f1", **o),
+        lambda d, **o: fc.regression(truth=d["score"], predicted=d["truth"], **o),
+    ],
+)
+def test_the_seed_alone_decides(call):
+    data = sample(3000)
+    first = call(data, resamples=300).to_dict()
+    with patch.object(threads, "_THREADS", 1):
+        assert call(data, resamples=300).to_dict() == first
+    assert model_of(call(data, resamples=300, seed=1)) != first["models"][0]
+
+
+def test_resampling_is_left_out_of_large_data_and_can_be_forced():
+    def outcome(**options):
+        report = fc.report(**sample(100_000, 0.5), best="f1", **options)
+        return bool(report.decision.expected), "--resamples 1000" in str(
+            report.to_dict()["findings"]
+        )
+
+    assert [outcome(), outcome(resamples=5), outcome(resamples=0)] == [
+        (False, True),
+        (True, False),
+        (False, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("limit", "cell"),
+    [("recall>=0.9", "fn"), ("fnr<=0.1", "fn"), ("specificity>=0.9", "fp"), ("fpr<=0.1", "fp")],
+)
+@pytest.mark.parametrize("rows", [29, 100, 1000])
+def test_a_guarantee_allows_the_binomial_tails_errors(limit, cell, rows):
+    sweep = fc.sweep([1, 0] * rows, range(2 * rows))
+    allowed = max(k for k in range(rows) if stats.binom.cdf(k, rows, 0.1) <= 0.05)
+    assert getattr(sweep.best(require=limit, guarantee=0.95).cells, cell) == allowed
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "sentence"),
+    [
+        ("demo --require 'recall>=0.9'", 1, "takes at least 29 positives. The data has 20."),
+        ("demo --require 'recall>=1'", 1, "No number of rows"),
+        (
+            "cells --tp 96 --fp 0 --fn 4 --tn 9 --require 'recall>=0.9'",
+            0,
+            "95% confidence (96.0% in this data)",
+        ),
+        (
+            "cells --tp 95 --fp 0 --fn 5 --tn 9 --require 'recall>=0.9'",
+            1,
+            "is not met: Recall is 95.0%",
+        ),
+        (
+            "cells --tp 96 --fp 0 --fn 4 --tn 9 --require 'recall>=0.9' --require 'fpr<=0.1'",
+            1,
+            "35 negatives",
+        ),
+    ],
+)
+def test_guarantees_in_words(run, line, status, sentence):
+    ran = run(f"{line} --guarantee 0.95")
+    assert (ran.status, sentence in ran.words) == (status, True), ran.out
+
+
+def test_mcnemar_equals_statsmodels():
+    truth, a, b = np.random.default_rng(0).random((3, 80)) < [[0.7], [0.8], [0.3]]
+    (pair,) = fc.report(truth=truth, predicted={"a": a, "b": b}).to_dict()["comparisons"]
+    assert pair["p_value"] == pytest.approx(
+        mcnemar(metrics.confusion_matrix(a == truth, b == truth)).pvalue
+    )
+    assert pair["accuracy_difference"]["value"] == pytest.approx(
+        np.mean(a == truth) - np.mean(b == truth)
+    )
+
+
+def test_regression_errors_are_paired():
+    truth, noise, extra = np.random.default_rng(0).normal(size=(3, 200))
+    a, b = truth + noise, truth + 1.1 * noise + 0.01 * extra
+    (pair,) = fc.regression(truth=truth, predicted={"a": a, "b": b}).to_dict()["comparisons"]
+    expected = stats.ttest_rel(abs(a - truth), abs(b - truth))
+    assert pair["mae_difference"]["interval"] == pytest.approx(expected.confidence_interval())
+    assert pair["p_value"] == pytest.approx(expected.pvalue)
+    assert (
+        -0.12
+        < pair["rmse_difference"]["interval"][0]
+        < pair["rmse_difference"]["interval"][1]
+        < -0.08
+    )
+
+
+def test_probability_metrics():
+    truth, score = sample().values()
+    score = stats.logistic.cdf(score)
+    document = fc.report(truth=truth, score=score, threshold=0.4).to_dict()
+    model, constant = document["models"][0], np.full(300, truth.mean())
+    for name, oracle in (("brier", metrics.brier_score_loss), ("log_loss", metrics.log_loss)):
+        measure = model["metrics"][name]
+        assert (measure["value"], measure["baseline"]) == pytest.approx(
+            (oracle(truth, score), oracle(truth, constant))
+        )
+    for card in (model["decision"], *document["baselines"].values()):
+        expected = reference.metric("net_benefit", card["cells"].values(), t=0.4)
+        assert card["metrics"]["net_benefit"]["value"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("score", "options"),
+    [([0.2, 1.1], {}), ([0.2, 0.9], {"lower_is_positive": True}), ([2, 9], {"rescale": True})],
+)
+def test_other_scores_are_not_probabilities(score, options):
+    model = model_of(fc.report(truth=[0, 1], score=score, threshold=0.5, **options))
+    for measure in (
+        model["metrics"]["brier"],
+        model["metrics"]["log_loss"],
+        model["decision"]["metrics"]["net_benefit"],
+    ):
+        assert (measure["value"], measure["undefined"]) == (
+            None,
+            "the scores are not probabilities",
+        )
+
+
+def test_net_benefit_can_call_for_a_score_that_only_negatives_have():
+    # At 0.8 the one false alarm weighs 4; at 0.1 the two weigh 2/9.
+    choice = fc.sweep([0, 1, 0], [0.9, 0.8, 0.1]).best(require="net_benefit>=0.2")
+    assert choice.threshold == 0.1
+
+
+@pytest.mark.parametrize("study", [coverage_study.given_threshold, coverage_study.errors])
+def test_intervals_cover_the_truth(study):
+    coverage = list(coverage_study.means(study, 100, trials=120).items())
+    normal = [share for name, share in coverage if "heavy" not in name]
+    assert min(normal) > 0.88
+    assert 0.92 < np.mean(normal) < 0.975
+
+
+def test_the_guarantee_is_kept():
+    kept = coverage_study.means(coverage_study.guarantee, 100, trials=400)
+    assert kept["recall>=0.8, plain"] < 0.6 < 0.95 <= kept["recall>=0.8, guaranteed"]
+
+
+def test_out_of_bag_removes_most_of_the_flattery():
+    bias = coverage_study.means(coverage_study.biases, 20, trials=250)
+    for name in ("f1", "cost"):
+        assert abs(bias[f"{name}, out of bag"]) < abs(bias[f"{name}, in sample"]) / 3
