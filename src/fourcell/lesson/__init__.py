@@ -1,0 +1,1 @@
+"""The lesson: its text, figures, exercise and questions, as one page."""
