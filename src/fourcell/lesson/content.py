@@ -1,0 +1,127 @@
+"""The lesson's sections and questions as HTML, in the current language."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from markupsafe import Markup
+
+from fourcell.lesson import folder, illustrations
+from fourcell.lesson.prose import Prose
+from fourcell.messages import listed, quoted, tr
+
+Mode = Literal["interactive", "worksheet", "key"]
+QUESTIONS = ("q1", "q2", "q3", "q4", "q5", "q6")
+WIDGETS = (
+    *("ten-people", "board", "activity-1", "activity-2", "activity-3", "regression", "exercise"),
+    *QUESTIONS,
+    *("note", "roc", "prevalence"),
+)
+_ANSWER_LINES = 6
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    html: Markup
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    prompt_html: Markup
+    model_answer_html: Markup
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    sections: tuple[Section, ...]
+    questions: tuple[Question, ...]
+    words: dict[str, str]
+
+
+def lesson(mode: Mode, text_folder: Path | None = None) -> Lesson:
+    """`text_folder` is an edited copy of one language's text, as in `folder.own_text()`."""
+    return _Builder(mode, text_folder or folder.own_text()).lesson()
+
+
+def _check(name: str, known: tuple[str, ...]) -> None:
+    if name not in known:
+        raise ValueError(
+            tr("{name} is not one of {names}.", name=quoted(name), names=listed(known))
+        )
+
+
+class _Builder:
+    def __init__(self, mode: Mode, text: Path) -> None:
+        self.mode, self.text = mode, text
+        self.files = folder.section_files(text)
+        self.words = folder.words(text)
+        self.placed: set[str] = set()
+        self.prose = Prose(
+            {"on_screen": mode == "interactive", "is_key": mode == "key", "answer": self.answer}
+        )
+        for block in self.widget, self.question, self.figure, self.lines, self.program:
+            self.prose.offer_block(block.__name__, block)
+        self.prose.offer_block("fraction", illustrations.fraction)
+        self.questions = {name: self.read_question(name) for name in QUESTIONS}
+
+    def lesson(self) -> Lesson:
+        sections = tuple(map(self.read_section, self.files))
+        return Lesson(self.words["title"], sections, tuple(self.questions.values()), self.words)
+
+    def read_section(self, path: Path) -> Section:
+        title, _, body = self.prose.filled(path).lstrip().partition("\n")
+        if not title.startswith("# "):
+            raise folder.slip(path, 1, tr('Begin the file with its title, as in "# Title".'))
+        return Section(path.stem.partition("-")[2], title[2:].strip(), self.prose.html(body))
+
+    def read_question(self, name: str) -> Question:
+        path = self.text / "questions" / f"{name}.md"
+        parts = re.split(r"(?m)^-{3,}[ \t]*$", self.prose.filled(path), maxsplit=1)
+        if len(parts) != 2:
+            raise folder.slip(path, 1, tr("Put a line of --- between the question and its answer."))
+        return Question(name, *map(self.prose.html, parts))
+
+    def widget(self, name: str) -> str:
+        _check(name, WIDGETS)
+        if name in self.placed:
+            raise ValueError(tr("{name} is already in the lesson.", name=quoted(name)))
+        self.placed.add(name)
+        if self.mode == "interactive":
+            return f'<div class="fc-widget" data-widget="{name}"></div>'
+        if name not in QUESTIONS:
+            html = self.prose.html(self.prose.filled(self.text / "paper" / f"{name}.md"))
+        elif self.mode == "key":
+            html = Markup('<div class="fc-key"><p><strong>{}</strong></p>{}</div>').format(
+                self.words["model_answer"], self.questions[name].model_answer_html
+            )
+        else:
+            html = self.lines(_ANSWER_LINES)
+        return f'<div class="fc-paper" data-paper="{name}">{html}</div>'
+
+    def question(self, name: str) -> str:
+        _check(name, QUESTIONS)
+        return self.questions[name].prompt_html
+
+    def figure(self, name: str, caller: Callable[[], str] = str) -> str:
+        """`caller` gives the caption, which stands between {% call %} and {% endcall %}."""
+        _check(name, tuple(illustrations.DRAWINGS))
+        return illustrations.figure(name, self.prose.inline(caller()), self.words)
+
+    def answer(self, value: object) -> object:
+        """For a table's cell: filled in the key, and left blank elsewhere."""
+        return value if self.mode == "key" else ""
+
+    def lines(self, count: int) -> Markup:
+        return Markup('<div class="fc-lines">{}</div>').format(Markup("<div></div>") * count)
+
+    def program(self) -> str:
+        from fourcell.lesson.exercise import program
+
+        source = program(filled=self.mode == "key")
+        return Markup('<pre class="fc-program"><code>{}</code></pre>').format(source)

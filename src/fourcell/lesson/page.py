@@ -1,0 +1,18 @@
+"""The lesson as one self-contained document."""
+
+from pathlib import Path
+
+from markupsafe import Markup
+
+from fourcell.lesson.content import Mode, lesson
+from fourcell.views.page.assets import templates
+
+_NOTHING = Markup()
+
+
+def lesson_html(
+    mode: Mode, *, text_folder: Path | None = None, head: Markup = _NOTHING, tail: Markup = _NOTHING
+) -> str:
+    """`head` and `tail` end the <head> and the <body> of the interactive page."""
+    page = templates("fourcell.lesson").get_template("lesson.html")
+    return page.render(lesson=lesson(mode, text_folder), mode=mode, head=head, tail=tail)

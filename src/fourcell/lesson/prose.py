@@ -1,0 +1,76 @@
+"""One file of the text to HTML: Jinja fills in the figures, then Markdown is rendered."""
+
+import re
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from fourcell.lesson import facts, folder, korean
+
+# Raw HTML is off, so a ready-made block waits in the Markdown as a numbered mark.
+_MARK = "\ue000"
+_HELD = re.compile(f"<p>{_MARK}(\\d+){_MARK}</p>")
+
+
+class Prose:
+    def __init__(self, names: dict[str, object]) -> None:
+        self._blocks: list[str] = []
+        self._markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+        self._jinja = ImmutableSandboxedEnvironment(
+            undefined=jinja2.StrictUndefined,
+            finalize=facts.shown,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._jinja.filters |= korean.particle_filters() | {"shown": facts.shown}
+        self._jinja.globals |= facts.placeholders() | names
+
+    def offer_block(self, name: str, make: Callable[..., str]) -> None:
+        """Lets the text call `make`, whose HTML goes in as it is."""
+
+        def hold(*arguments: object, **keywords: object) -> str:
+            self._blocks.append(make(*arguments, **keywords))
+            return f"\n\n{_MARK}{len(self._blocks) - 1}{_MARK}\n\n"
+
+        self._jinja.globals[name] = hold
+
+    def filled(self, path: Path) -> str:
+        """The file's Markdown, with its placeholders filled in."""
+        source, jinja = folder.read(path), self._jinja
+        try:
+            code = jinja.compile(source, path.name, str(path))
+            return jinja.template_class.from_code(jinja, code, jinja.globals).render()
+        except folder.TextError:  # it already names a file that this one draws in
+            raise
+        except jinja2.TemplateSyntaxError as error:
+            raise folder.slip(path, error.lineno, error.message) from None
+        except Exception as error:  # a teacher's expression can fail in any way
+            raise _located(path, error) from None
+
+    def inline(self, markdown: str) -> Markup:
+        html = self._markdown.renderInline(korean.closable_bold(markdown.strip()))
+        return Markup(html.replace(korean.JOINER, ""))
+
+    def html(self, markdown: str) -> Markup:
+        tokens = self._markdown.parse(korean.closable_bold(markdown))
+        for token in tokens:
+            if token.type in ("heading_open", "heading_close"):  # h1 is the lesson's title
+                token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        html = (
+            self._markdown.renderer.render(tokens, self._markdown.options, {})
+            .replace(korean.JOINER, "")
+            .replace("<table>", '<div class="fc-scroll fc-grid" tabindex="0"><table>')
+            .replace("</table>", "</table></div>")
+        )
+        return Markup(_HELD.sub(lambda found: self._blocks[int(found[1])], html))
+
+
+def _located(path: Path, error: Exception) -> folder.TextError:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path) and frame.lineno]
+    return folder.slip(path, lines[-1] if lines else 1, error)
