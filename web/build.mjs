@@ -1,9 +1,12 @@
-// Bundles each page's main.ts and main.css into the Python package.
+// Bundles each page's main.ts and main.css into the Python package, and packs Pyodide there.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { packPython } from "./exercise/pack.mjs";
 
 const OUT = "../src/fourcell/static";
 const pages = readdirSync(".").filter((folder) => existsSync(`${folder}/main.ts`));
+
+await packPython(OUT);
 
 const { metafile } = await build({
   entryPoints: pages.flatMap((page) =>
