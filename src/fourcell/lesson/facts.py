@@ -20,10 +20,16 @@ class Share(float):
     """A number that is shown as a percentage."""
 
 
+class Score(float):
+    """A test score, which is shown to one decimal."""
+
+
 def shown(value: object) -> str:
     """A placeholder's value as the reader sees it."""
     if isinstance(value, Share):
         return formats.in_unit(value, "share")
+    if isinstance(value, Score):
+        return f"{value:.1f}"
     if isinstance(value, int | float):
         return formats.in_unit(value, "amount")
     return str(value)
@@ -56,15 +62,15 @@ class Group:
 
     @property
     def lowest(self) -> float:
-        return round(min(self.scores), 1)
+        return Score(min(self.scores))
 
     @property
     def highest(self) -> float:
-        return round(max(self.scores), 1)
+        return Score(max(self.scores))
 
     @property
     def mean(self) -> float:
-        return round(fmean(self.scores), 1)
+        return Score(fmean(self.scores))
 
 
 @dataclass(frozen=True)
@@ -83,13 +89,18 @@ def groups() -> tuple[Group, Group]:
 
 
 @cache
-def sweep() -> fc.Sweep:
+def sweep(rescale: bool = False) -> fc.Sweep:
     data = screening_data()
-    return fc.sweep(data["patient"], data["score"])
+    return fc.sweep(data["patient"], data["score"], rescale=rescale)
 
 
 def at(threshold: float) -> Outcome:
     return Outcome(sweep().at(threshold), threshold)
+
+
+def scaled(threshold: float) -> Outcome:
+    """At a threshold on the min-max scores."""
+    return Outcome(sweep(rescale=True).at(threshold), threshold)
 
 
 def _chosen(choice: fc.Choice) -> Outcome:
@@ -134,13 +145,13 @@ def ten() -> Outcome:
 
 
 @cache
-def marks() -> dict[str, object]:
-    report = fc.regression(truth=MARKS, predicted=PREDICTED_MARKS).to_dict()
+def marks(predicted: tuple[int, ...]) -> dict[str, object]:
+    report = fc.regression(truth=MARKS, predicted=predicted).to_dict()
     metrics = report["models"][0]["metrics"]
-    errors = [guess - mark for mark, guess in zip(MARKS, PREDICTED_MARKS, strict=True)]
+    errors = [guess - mark for mark, guess in zip(MARKS, predicted, strict=True)]
     return {
         "actual": MARKS,
-        "predicted": PREDICTED_MARKS,
+        "predicted": predicted,
         "errors": errors,
         "count": len(MARKS),
         "sum_of_errors": sum(map(abs, errors)),
@@ -171,7 +182,10 @@ def placeholders() -> dict[str, object]:
         "ten": ten(),
         "ten_people": TEN_PEOPLE,
         "cell_of": cell_of,
-        "marks": marks(),
+        "marks": marks(PREDICTED_MARKS),
+        "mended_marks": marks(PREDICTED_MARKS[:-1] + MARKS[-1:]),
+        "scaled": scaled,
+        "best_scaled": _chosen(sweep(rescale=True).best("f1", grid="0.1:0.9:0.1")),
         "at": at,
         "best": best,
         "least_loss": least_loss,

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from fourcell.lesson import facts, folder, korean
+from fourcell.views import formats
 
 # Raw HTML is off, so a ready-made block waits in the Markdown as a numbered mark.
 _MARK = "\ue000"
@@ -27,7 +28,7 @@ class Prose:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._jinja.filters |= korean.particle_filters() | {"shown": facts.shown}
+        self._jinja.filters |= korean.particle_filters() | {"ratio": formats.ratio}
         self._jinja.globals |= facts.placeholders() | names
 
     def offer_block(self, name: str, make: Callable[..., str]) -> None:
@@ -64,7 +65,7 @@ class Prose:
         html = (
             self._markdown.renderer.render(tokens, self._markdown.options, {})
             .replace(korean.JOINER, "")
-            .replace("<table>", '<div class="fc-scroll fc-grid" tabindex="0"><table>')
+            .replace("<table>", '<div class="fc-scroll fc-text-table" tabindex="0"><table>')
             .replace("</table>", "</table></div>")
         )
         return Markup(_HELD.sub(lambda found: self._blocks[int(found[1])], html))
