@@ -49,4 +49,6 @@ def test_an_installed_package_reports(repository, route, open_page):
     assert "정밀도" in call(fourcell, "report", "in.csv", "--truth=y", "--score=s", "--lang=ko")
     call(fourcell, "report", "in.csv", "--html=board.html", "--lang=ko")
     assert "F1 최고" in open_page("board.html").inner_text("body")
+    call(fourcell, "lesson", "--output=lesson.html", "--lang=ko")
+    assert "내 활동 저장하기" in open_page("lesson.html").inner_text("body")
     assert list(Path("new").rglob("fourcell/py.typed"))
