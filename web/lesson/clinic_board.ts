@@ -40,6 +40,7 @@ export function clinicBoard(lesson: Lesson): HTMLElement {
   const state = new ScoresState({
     ...data.board,
     opening: "",
+    metrics: data.board.metrics.filter(({ name }) => name !== "specificity"),
     words: { ...data.board.words, ...clinicWords(lesson) },
   });
   const stopAt = (text: string) =>

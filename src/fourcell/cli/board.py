@@ -1,7 +1,4 @@
-import os
-import sys
 import tempfile
-import webbrowser
 from pathlib import Path
 
 from fourcell.analysis.commands import run_any, run_demo
@@ -9,6 +6,7 @@ from fourcell.analysis.options import BoardOptions, DemoOptions, Option
 from fourcell.analysis.request import given
 from fourcell.analysis.result import Result
 from fourcell.api.outputs import analyse_and_save
+from fourcell.cli.browser import open_in_browser
 from fourcell.cli.command import Command, Options
 from fourcell.cli.output import source_of
 from fourcell.messages import InputError, later, option, printable, tr
@@ -35,18 +33,12 @@ def run(options: Options) -> int:
     page = Path(tempfile.mkdtemp(prefix="fourcell-")) / "board.html"
     page.touch(0o600)
     save_result(result, page, with_rows=True)
-    opened = _has_a_screen() and webbrowser.open(page.as_uri())
+    opened = open_in_browser(page.as_uri())
     print(
         tr("The board is open in your browser:") if opened else tr("Open this page in a browser:")
     )
     print(printable(str(page)))
     return 0 if result.met else 1
-
-
-def _has_a_screen() -> bool:
-    """Without one, `webbrowser` would start a text browser, which cannot run the board."""
-    names = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
-    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)
 
 
 COMMAND = Command(

@@ -5,7 +5,7 @@ from fourcell.analysis.options import LanguageOption, Option
 from fourcell.analysis.request import given
 from fourcell.analysis.values import contradiction
 from fourcell.cli.command import Command, Options
-from fourcell.messages import InputError, language, later, option, quoted, tr
+from fourcell.messages import InputError, later, option, quoted, tr
 from fourcell.views.files import PAGE_SUFFIXES
 from fourcell.views.saving import check_output, writing
 
@@ -32,9 +32,11 @@ def run(options: Options) -> int:
 
 
 def _export_text(folder: Path) -> int:
+    from fourcell.lesson.folder import own_text
+
     if folder.exists():
         raise InputError(tr("{path} exists already. Name a new folder.", path=quoted(folder)))
-    shutil.copytree(Path(__file__).parents[1] / "lesson" / "text" / language(), folder)
+    shutil.copytree(own_text(), folder)
     print(
         tr(
             "Edit the files in {path}, then give {text}.",

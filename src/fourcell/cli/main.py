@@ -9,7 +9,7 @@ from itertools import pairwise
 import click
 
 from fourcell import __version__
-from fourcell.cli import board, cells, demo, lesson, regression, report, sweep
+from fourcell.cli import board, cells, classroom, demo, lesson, regression, report, sweep
 from fourcell.cli.command import Command
 from fourcell.cli.help import help_for, overview
 from fourcell.messages import LANGUAGES, InputError, language, listed, nearest, quoted, speaking, tr
@@ -17,7 +17,7 @@ from fourcell.views.terminal import WIDTH, wrapped
 
 COMMANDS = {
     module.COMMAND.name: module.COMMAND
-    for module in (demo, report, board, sweep, cells, regression, lesson)
+    for module in (demo, report, board, sweep, cells, regression, lesson, classroom)
 }
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

@@ -1,0 +1,139 @@
+"""The SQLite file: its format, and transactions that are on disk once they end."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from fourcell.messages import InputError, option, quoted, tr
+
+FILE_NAME = "classes.sqlite3"
+APPLICATION_ID = 0x3463656C  # "4cel"
+FORMAT_VERSION = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE classes (
+    id TEXT PRIMARY KEY, code TEXT NOT NULL UNIQUE, name TEXT NOT NULL, created TEXT NOT NULL,
+    paused INTEGER NOT NULL DEFAULT 0, section TEXT, summons INTEGER NOT NULL DEFAULT 0,
+    off TEXT NOT NULL DEFAULT '', opened TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE students (
+    id TEXT PRIMARY KEY, class TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,
+    seat INTEGER NOT NULL, pin TEXT NOT NULL, UNIQUE (class, seat)
+);
+CREATE TABLE devices (
+    token_hash TEXT NOT NULL UNIQUE, student TEXT NOT NULL REFERENCES students ON DELETE CASCADE,
+    number INTEGER PRIMARY KEY
+);
+CREATE TABLE fields (
+    student TEXT NOT NULL REFERENCES students ON DELETE CASCADE,
+    key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (student, key)
+);
+CREATE TABLE answers (
+    student TEXT NOT NULL REFERENCES students ON DELETE CASCADE,
+    id TEXT NOT NULL, question TEXT NOT NULL, text TEXT NOT NULL, at TEXT NOT NULL,
+    received TEXT NOT NULL, number INTEGER PRIMARY KEY, UNIQUE (student, id)
+);
+CREATE TABLE marks (
+    student TEXT NOT NULL REFERENCES students ON DELETE CASCADE,
+    question TEXT NOT NULL, score REAL, comment TEXT NOT NULL, PRIMARY KEY (student, question)
+);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder.expanduser().absolute() / FILE_NAME
+        self._lock = threading.RLock()
+        try:
+            self._connection = self._open()
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(
+                tr(
+                    "Cannot open {path}: {reason}. Check the disk and the folder, or name another "
+                    "with {data}.",
+                    path=self.path,
+                    reason=getattr(error, "strerror", None) or error,
+                    data=option("data"),
+                )
+            ) from None
+
+    def _open(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        if not self.path.exists():
+            self.path.touch(0o600)
+        is_new = self._check_format()
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        for setting in (
+            "journal_mode = WAL",
+            "synchronous = FULL",
+            "fullfsync = ON",
+            "secure_delete = ON",
+            "foreign_keys = ON",
+            "temp_store = MEMORY",
+        ):
+            connection.execute(f"PRAGMA {setting}")
+        if is_new:
+            connection.executescript(_SCHEMA)
+        return connection
+
+    def _check_format(self) -> bool:
+        """Whether it is still empty. It is opened read-only, so that a refusal touches nothing."""
+        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as peek:
+            kind, version, tables = peek.execute(
+                "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, "
+                "pragma_user_version"
+            ).fetchone()
+        if version > FORMAT_VERSION:
+            raise InputError(
+                tr(
+                    "{path} was made by a newer fourcell. Upgrade to open it; nothing in it was "
+                    "changed.",
+                    path=self.path,
+                )
+            )
+        if tables and kind != APPLICATION_ID:
+            raise InputError(
+                tr(
+                    "{path} is not fourcell's. Name another folder with {data}.",
+                    path=quoted(self.path.name),
+                    data=option("data"),
+                )
+            )
+        return not tables
+
+    def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._lock:
+            return self._connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, and flushed to disk before it returns."""
+        with self._lock:
+            self.rows("BEGIN IMMEDIATE")
+            try:
+                yield
+                self.rows("COMMIT")
+            finally:
+                if self._connection.in_transaction:
+                    self.rows("ROLLBACK")
+
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """Like `writing`, and what it removes is then gone from the file and its log."""
+        with self._lock:
+            with self.writing():
+                yield
+            self.rows("VACUUM")
+            self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()

@@ -1,0 +1,77 @@
+"""Starting the server, and telling the teacher where it is."""
+
+import os
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import platformdirs
+import uvicorn
+
+from fourcell.classroom.app import create_app, open_room
+from fourcell.classroom.room import LOOPBACK, Room
+from fourcell.messages import InputError, option, tr
+
+
+def serve(
+    data: Path | None,
+    port: int,
+    *,
+    is_on_lan: bool,
+    host_names: Sequence[str],
+    text_folder: Path | None,
+    open_page: Callable[[str], object],
+) -> None:
+    folder = data or platformdirs.user_data_path("fourcell", appauthor=False)
+    with _listen(port, is_on_lan) as listener:
+        port = listener.getsockname()[1]
+        room = open_room(
+            folder, port, is_on_lan=is_on_lan, host_names=host_names, text_folder=text_folder
+        )
+        with closing(room.db), suppress(KeyboardInterrupt):
+            link = f"http://{LOOPBACK}:{port}/teacher?key={room.secret}"
+            print(*_welcome(room, link), sep="\n", flush=True)
+            open_page(link)
+            # No access log, which would hold the secret; and no trust in forwarding headers.
+            config = uvicorn.Config(
+                create_app(room),
+                log_level="error",
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                ws="none",
+                timeout_graceful_shutdown=3,
+            )
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int, is_on_lan: bool) -> socket.socket:
+    try:
+        return socket.create_server(("0.0.0.0" if is_on_lan else LOOPBACK, port), backlog=1024)
+    except OSError as error:
+        raise InputError(
+            tr(
+                "Cannot use port {port}: {reason}. If fourcell class is running already, use that "
+                "window; or else try {other}.",
+                port=port,
+                reason=os.strerror(error.errno or 0),
+                other=option("port", port % 65535 + 1),
+            )
+        ) from None
+
+
+def _welcome(room: Room, link: str) -> list[str]:
+    if room.is_on_lan:
+        reach = tr("Students open: {addresses}", addresses="  ".join(room.student_addresses()))
+    else:
+        reach = tr(
+            "This is a rehearsal: only this computer can connect. For a class, add {lan}.",
+            lan=option("lan", True),
+        )
+    return [
+        tr("Your page (keep this link to yourself): {link}", link=link),
+        reach,
+        tr("Answers are kept in {path}", path=room.db.path),
+        tr("Leave this window open. Press Ctrl+C to stop."),
+    ]

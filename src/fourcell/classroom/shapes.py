@@ -1,0 +1,83 @@
+"""What requests and saved files may hold."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from fourcell.classroom import limits
+
+
+def _says_something(text: str) -> str:
+    if not any(letter.isalnum() and letter not in "\u115f\u1160\u3164" for letter in text):
+        raise ValueError("empty")
+    return text
+
+
+QuestionId = Literal["q1", "q2", "q3", "q4", "q5", "q6"]
+Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9._-]{1,64}$")]
+Seat = Annotated[int, Field(ge=1, le=limits.MAX_SEAT)]
+AnswerText = Annotated[
+    str, StringConstraints(max_length=limits.MAX_ANSWER), AfterValidator(_says_something)
+]
+Fields = Annotated[
+    dict[Key, Annotated[str, StringConstraints(max_length=limits.MAX_FIELD)]],
+    Field(max_length=limits.MAX_FIELDS_A_STUDENT),
+]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.MAX_NAME)
+]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Join(Shape):
+    code: Annotated[str, StringConstraints(max_length=20)]
+    seat: Seat
+    pin: Annotated[str, StringConstraints(max_length=20)] = ""
+    token: Annotated[str, StringConstraints(pattern=r"^[a-z0-9]{20,64}$")]
+    """The device makes it, so that a join whose reply was lost can be sent again."""
+
+
+class Answer(Shape):
+    id: Key
+    question: QuestionId
+    text: AnswerText
+    at: Annotated[str, StringConstraints(max_length=64)]
+
+
+class Work(Shape):
+    fields: Fields = {}
+    answers: Annotated[list[Answer], Field(max_length=limits.MAX_ANSWERS_A_STUDENT)] = []
+
+
+class SavedFile(Work):
+    format: Literal["fourcell-work"]
+    version: Literal[1]
+
+
+class NewClass(Shape):
+    name: Name
+
+
+class ClassChange(Shape):
+    name: Name | None = None
+    paused: bool | None = None
+    section: Key | None = None
+    off: list[QuestionId] | None = None
+    opened: list[QuestionId] | None = None
+
+
+class StudentChange(Shape):
+    seat: Seat | None = None
+    fields: Fields = {}
+
+
+class Correction(Shape):
+    text: AnswerText
+
+
+class Mark(Shape):
+    score: Annotated[float, Field(ge=0, le=1000)] | None = None
+    comment: Annotated[str, StringConstraints(max_length=limits.MAX_COMMENT)] = ""

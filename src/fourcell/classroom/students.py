@@ -1,0 +1,178 @@
+"""Seats, their devices and their work, in the store."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fourcell.classroom import limits
+from fourcell.classroom.classes import digits, now
+from fourcell.classroom.database import Database
+from fourcell.classroom.refusal import Refusal, not_found, too_large
+from fourcell.classroom.shapes import Mark, StudentChange, Work
+from fourcell.messages import tr
+from fourcell.views.json import Json
+
+
+class Student(NamedTuple):
+    id: str
+    class_id: str
+    seat: int
+    pin: str
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Students:
+    db: Database
+
+    def _where(self, condition: str, *values: object) -> list[Student]:
+        return [
+            Student(*row)
+            for row in self.db.rows(
+                f"SELECT * FROM students WHERE {condition} ORDER BY seat", *values
+            )
+        ]
+
+    def of_class(self, class_id: str) -> list[Student]:
+        return self._where("class = ?", class_id)
+
+    def get(self, student_id: str) -> Student:
+        if not (found := self._where("id = ?", student_id)):
+            raise not_found()
+        return found[0]
+
+    def in_seat(self, class_id: str, seat: int) -> Student | None:
+        return next(iter(self._where("class = ? AND seat = ?", class_id, seat)), None)
+
+    def with_token(self, token: str) -> Student | None:
+        return next(
+            iter(
+                self._where(
+                    "id = (SELECT student FROM devices WHERE token_hash = ?)", _hashed(token)
+                )
+            ),
+            None,
+        )
+
+    def seat(self, class_id: str, seat: int) -> Student:
+        """Inside a transaction."""
+        student = Student(secrets.token_hex(8), class_id, seat, digits(4))
+        self.db.rows("INSERT INTO students VALUES (?, ?, ?, ?)", *student)
+        return student
+
+    def admit(self, student: Student, token: str) -> None:
+        """Inside a transaction. The oldest devices make way."""
+        self.db.rows(
+            "INSERT OR REPLACE INTO devices (token_hash, student) VALUES (?, ?)",
+            _hashed(token),
+            student.id,
+        )
+        self.db.rows(
+            "DELETE FROM devices WHERE number IN (SELECT number FROM devices WHERE student = ? "
+            "ORDER BY number DESC LIMIT -1 OFFSET ?)",
+            student.id,
+            limits.MAX_DEVICES_A_STUDENT,
+        )
+
+    def sign_out(self, token: str) -> None:
+        with self.db.writing():
+            self.db.rows("DELETE FROM devices WHERE token_hash = ?", _hashed(token))
+
+    def reset_pin(self, student_id: str) -> None:
+        """Whoever holds the seat now must sign in again."""
+        with self.db.writing():
+            old = self.get(student_id).pin
+            while (pin := digits(4)) == old:
+                pass
+            self.db.rows("UPDATE students SET pin = ? WHERE id = ?", pin, student_id)
+            self.db.rows("DELETE FROM devices WHERE student = ?", student_id)
+
+    def keep(self, student_id: str, work: Work) -> None:
+        """Inside a transaction. An answer that is sent twice is kept once."""
+        for key, value in work.fields.items():
+            self.db.rows("INSERT OR REPLACE INTO fields VALUES (?, ?, ?)", student_id, key, value)
+        for answer in work.answers:
+            self.db.rows(
+                "INSERT OR IGNORE INTO answers (student, id, question, text, at, received) VALUES "
+                "(?, ?, ?, ?, ?, ?)",
+                *(student_id, answer.id, answer.question, answer.text, answer.at, now()),
+            )
+        ((fields, size, answers),) = self.db.rows(
+            "SELECT count(*), total(length(CAST(value AS BLOB))), (SELECT count(*) FROM answers "
+            "WHERE student = ?) FROM fields WHERE student = ?",
+            student_id,
+            student_id,
+        )
+        if (
+            fields > limits.MAX_FIELDS_A_STUDENT
+            or size > limits.MAX_FIELD_BYTES_A_STUDENT
+            or answers > limits.MAX_ANSWERS_A_STUDENT
+        ):
+            raise too_large()
+
+    def fields(self, student_id: str) -> dict[str, str]:
+        rows = self.db.rows("SELECT key, value FROM fields WHERE student = ?", student_id)
+        return {row["key"]: row["value"] for row in rows}
+
+    def answers(self, student_id: str) -> list[Json]:
+        query = (
+            "SELECT id, question, text, at, received FROM answers WHERE student = ? ORDER BY number"
+        )
+        return [dict(row) for row in self.db.rows(query, student_id)]
+
+    def marks(self, student_id: str) -> dict[str, Json]:
+        rows = self.db.rows(
+            "SELECT question, score, comment FROM marks WHERE student = ?", student_id
+        )
+        return {question: {"score": score, "comment": comment} for question, score, comment in rows}
+
+    def mark(self, student_id: str, question: str, mark: Mark) -> None:
+        with self.db.writing():
+            self.get(student_id)
+            self.db.rows(
+                "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)",
+                student_id,
+                question,
+                mark.score,
+                mark.comment,
+            )
+
+    def change(self, student_id: str, change: StudentChange) -> None:
+        with self.db.erasing():
+            student = self.get(student_id)
+            if change.seat and change.seat != student.seat:
+                if self.in_seat(student.class_id, change.seat):
+                    raise Refusal(409, "seat-taken", tr("Seat {seat} is taken.", seat=change.seat))
+                self.db.rows("UPDATE students SET seat = ? WHERE id = ?", change.seat, student_id)
+            self.keep(student_id, Work(fields=change.fields))
+
+    def correct_answer(self, student_id: str, answer_id: str, text: str | None) -> None:
+        """None deletes it. A draft that holds the same words goes too."""
+        where = "WHERE student = ? AND id = ?"
+        with self.db.erasing():
+            if not (
+                found := self.db.rows(
+                    f"SELECT question, text FROM answers {where}", student_id, answer_id
+                )
+            ):
+                raise not_found()
+            question, old = found[0]
+            self.db.rows(
+                "DELETE FROM fields WHERE student = ? AND key = ? AND instr(value, ?)",
+                student_id,
+                f"draft.{question}",
+                old,
+            )
+            if text is None:
+                self.db.rows(f"DELETE FROM answers {where}", student_id, answer_id)
+            else:
+                self.db.rows(f"UPDATE answers SET text = ? {where}", text, student_id, answer_id)
+
+    def delete(self, student_id: str) -> None:
+        with self.db.erasing():
+            self.get(student_id)
+            self.db.rows("DELETE FROM students WHERE id = ?", student_id)

@@ -1,0 +1,161 @@
+"""What the teacher's page may ask. `gate.py` admits only the teacher to anything under /teacher."""
+
+import io
+import time
+from typing import Annotated
+from urllib.parse import quote
+
+import segno
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from fourcell.classroom import limits
+from fourcell.classroom.export import tasks, workbook_of
+from fourcell.classroom.gate import TEACHER_COOKIE
+from fourcell.classroom.handing_in import import_work
+from fourcell.classroom.refusal import not_found
+from fourcell.classroom.room import Room
+from fourcell.classroom.shapes import (
+    ClassChange,
+    Correction,
+    Mark,
+    NewClass,
+    QuestionId,
+    StudentChange,
+)
+from fourcell.classroom.students import Student
+from fourcell.lesson.payload import scripts
+from fourcell.views.json import Json
+from fourcell.views.page.assets import templates, words
+
+_ONLINE_SECONDS = 10
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def _page(room: Room) -> str:
+    payload = {
+        "words": words("teacher"),
+        "tasks": list(tasks().items()),
+        "sections": [[section.id, section.title] for section in room.lesson.sections],
+        "questions": [
+            {"id": q.id, "prompt": q.prompt_html, "modelAnswer": q.model_answer_html}
+            for q in room.lesson.questions
+        ],
+        "isOnLan": room.is_on_lan,
+        "port": room.port,
+    }
+    return (
+        templates("fourcell.classroom")
+        .get_template("teacher.html")
+        .render(scripts=scripts("teacher", payload))
+    )
+
+
+def teacher_routes(room: Room) -> APIRouter:
+    router, classes, students = APIRouter(prefix="/teacher"), room.classes, room.students
+
+    @router.get("")
+    def page(key: str = "") -> Response:
+        if not key:
+            return HTMLResponse(_page(room))
+        # The secret moves to a cookie, so that it leaves the address bar before anyone projects it.
+        response = RedirectResponse("/teacher", 303)
+        response.set_cookie(TEACHER_COOKIE, key, path="/teacher", httponly=True, samesite="lax")
+        return response
+
+    @router.get("/api/classes")
+    def list_classes() -> list[Json]:
+        return classes.all()
+
+    @router.post("/api/classes")
+    def create_class(new: NewClass) -> Json:
+        return classes.create(new.name)
+
+    def seat(student: Student) -> Json:
+        fields = students.fields(student.id)
+        return {
+            "id": student.id,
+            "seat": student.seat,
+            "isOnline": time.monotonic() - room.last_seen.get(student.id, -1e9) < _ONLINE_SECONDS,
+            "done": {key: fields.get(f"done.{key}", "") for key in tasks()},
+            "drafts": [q.id for q in room.lesson.questions if fields.get(f"draft.{q.id}")],
+            "thresholds": {
+                key: fields.get(f"{key}.threshold", "") for key in ("board", "activity-2")
+            },
+            "answers": students.answers(student.id),
+            "marks": students.marks(student.id),
+        }
+
+    @router.get("/api/classes/{class_id}")
+    def overview(class_id: str) -> Json:
+        return classes.get(class_id) | {
+            "seats": [seat(student) for student in students.of_class(class_id)],
+            "addresses": room.student_addresses(),
+            "hasHadVisitor": room.has_had_visitor,
+            "isDiskFailing": room.is_disk_failing,
+        }
+
+    @router.patch("/api/classes/{class_id}")
+    def change_class(class_id: str, change: ClassChange) -> None:
+        classes.change(class_id, change)
+
+    @router.delete("/api/classes/{class_id}")
+    def delete_class(class_id: str) -> None:
+        classes.delete(class_id)
+
+    @router.get("/api/classes/{class_id}/qr")
+    def qr_code(class_id: str, address: str) -> Response:
+        if address not in room.student_addresses():
+            raise not_found()
+        code = segno.make_qr(f"{address}/{classes.get(class_id)['code']}", error="m")
+        code.save(picture := io.BytesIO(), kind="svg", light="#fff", omitsize=True)
+        return Response(picture.getvalue(), media_type="image/svg+xml")
+
+    @router.post("/api/classes/{class_id}/import")
+    async def hand_in(
+        class_id: str,
+        request: Request,
+        name: str,
+        seat: Annotated[int | None, Query(ge=1, le=limits.MAX_SEAT)] = None,
+    ) -> Json:
+        return await run_in_threadpool(
+            import_work, room, class_id, name, await request.body(), seat
+        )
+
+    @router.get("/api/classes/{class_id}/export")
+    def export(class_id: str) -> Response:
+        name = quote(f"{classes.get(class_id)['name']}.xlsx", safe="")
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+        return Response(workbook_of(room, class_id), media_type=_XLSX, headers=headers)
+
+    @router.get("/api/students/{student_id}")
+    def student(student_id: str) -> Json:
+        found = students.get(student_id)
+        return seat(found) | {"pin": found.pin, "fields": students.fields(student_id)}
+
+    @router.patch("/api/students/{student_id}")
+    def change_student(student_id: str, change: StudentChange) -> None:
+        students.change(student_id, change)
+
+    @router.delete("/api/students/{student_id}")
+    def delete_student(student_id: str) -> None:
+        students.delete(student_id)
+
+    @router.post("/api/students/{student_id}/pin")
+    def reset_pin(student_id: str) -> None:
+        students.reset_pin(student_id)
+
+    @router.put("/api/students/{student_id}/marks/{question}")
+    def mark(student_id: str, question: QuestionId, mark: Mark) -> None:
+        students.mark(student_id, question, mark)
+
+    @router.put("/api/students/{student_id}/answers/{answer_id}")
+    def correct_answer(student_id: str, answer_id: str, correction: Correction) -> None:
+        students.correct_answer(student_id, answer_id, correction.text)
+
+    @router.delete("/api/students/{student_id}/answers/{answer_id}")
+    def delete_answer(student_id: str, answer_id: str) -> None:
+        students.correct_answer(student_id, answer_id, None)
+
+    return router

@@ -1,0 +1,146 @@
+"""A teacher and two students in Chromium, over plain http under a name that is not secure."""
+
+import openpyxl
+import pytest
+from browser import TEST_HOST, axe_violations, scrolls_sideways
+from classroom_load import Server
+from conftest import ROOT
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(str(tmp_path / "data"), "--host-name", TEST_HOST, "--lang", "en")
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def visit(chromium):
+    contexts, faults = [], []
+
+    def call(address, width=1280):
+        contexts.append(context := chromium.new_context(viewport={"width": width, "height": 900}))
+        context.on("weberror", lambda error: faults.append(error.error))
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(address)
+        return page
+
+    yield call
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def join(page, seat):
+    page.fill("[name=seat]", str(seat))
+    press(page, "Join")
+
+
+def send(page, text, question="q1"):
+    page.fill(f'[name="draft.{question}"]', text)
+    press(page.locator(f"[data-widget={question}]"), "Send")
+    return page.locator(f"[data-widget={question}]")
+
+
+def test_from_joining_to_export(server, visit):
+    teacher = visit(server.link)
+    teacher.fill("[name=name]", "2-3")
+    press(teacher, "Create")
+    expect(teacher.locator(".fc-address")).to_contain_text(TEST_HOST)
+    address = (
+        f"{teacher.inner_text('.fc-address')}/{teacher.inner_text('.fc-code').replace(' ', '')}"
+    )
+    assert server.secret not in teacher.url + teacher.content()
+
+    one, two = visit(address, 360), visit(address)
+    assert not one.evaluate("isSecureContext")
+    assert axe_violations(one) == []
+    join(one, 1)
+    join(two, 2)
+    expect(teacher.locator(".fc-seats span")).to_have_text(["1", "2"])
+    assert axe_violations(teacher) == []
+    expect(send(one, "=TP/(TP+FP)")).to_contain_text("delivered")
+    expect(one.locator(".fc-model")).to_have_count(1)
+    assert not scrolls_sideways(one)
+    send(two, "<b>7/23</b>")
+    two.click("[data-goal=f1]")
+    two.click("[data-action=run]")
+    expect(two.locator(".fc-ex-problem")).to_contain_text("SyntaxError", timeout=90_000)
+
+    press(teacher, "Answers", "link")
+    expect(teacher.locator(".fc-answer")).to_have_text(["=TP/(TP+FP)", "<b>7/23</b>"])
+    teacher.locator("[name=score]").first.fill("3")
+    teacher.locator("[name=comment]").first.fill("Say it in words too")
+    press(teacher, "Save")
+    expect(one.locator("[data-widget=q1]")).to_contain_text("Say it in words too")
+    assert axe_violations(teacher) == []
+    teacher.get_by_label("Hide seats").check()
+    assert "Seat 1" not in teacher.inner_text("main")
+
+    press(teacher, "Pause screens")
+    expect(one.get_by_role("dialog")).to_be_visible()
+    press(teacher, "Resume screens")
+    expect(one.get_by_role("dialog")).to_be_hidden()
+    section = teacher.get_by_label("Section").select_option(index=2)[0]
+    press(teacher, "Send everyone there")
+    expect(one.locator(f"#{section} > h2").first).to_be_in_viewport()
+    press(teacher, "Thresholds", "link")
+    expect(teacher.locator("main")).to_contain_text("71 (1)")
+
+    press(teacher, "Seats", "link")
+    press(teacher, "Seat 1")
+    pin = teacher.inner_text("[data-pin]")
+    assert axe_violations(teacher) == []
+    press(teacher, "Close")
+    assert axe_violations(teacher) == []
+    elsewhere = visit(address)
+    join(elsewhere, 1)
+    elsewhere.fill("[name=pin]", pin)
+    press(elsewhere, "Join")
+    expect(elsewhere.locator(".fc-sent p").first).to_have_text("=TP/(TP+FP)")
+
+    press(teacher, "Manage", "link")
+    teacher.get_by_label("Q6").uncheck()
+    expect(two.locator("[data-widget=q6]")).to_contain_text("turned this question off")
+    teacher.set_input_files("[type=file]", ROOT / "tests" / "saved" / "work-1.json")
+    expect(teacher.locator("main")).to_contain_text("seat 7, new answers: 2")
+    with teacher.expect_download() as download:
+        press(teacher, "Export to Excel", "link")
+    download.value.save_as("class.xlsx")
+    header, *rows = openpyxl.load_workbook("class.xlsx").active.values
+    assert [(row[0], row[header.index("Q1 first answer")]) for row in rows] == [
+        (1, "=TP/(TP+FP)"),
+        (2, "<b>7/23</b>"),
+        (7, "=TP/(TP+FP)"),
+    ]
+
+
+def test_an_answer_waits_out_a_crash_and_a_sign_out(server, visit):
+    lesson = server.teacher("POST", "/classes", {"name": "A"})
+    tablet = visit(f"http://{TEST_HOST}:{server.port}/{lesson['code']}")
+    join(tablet, 1)
+    tablet.wait_for_selector(".fc-who")
+    server.kill()
+    expect(send(tablet, "written in the dark")).to_contain_text("waiting to be sent")
+    expect(tablet.locator(".fc-warning").get_by_role("button", name="Save my work")).to_be_visible()
+    press(tablet, "Sign out")
+    tablet.wait_for_selector(".fc-join")
+    assert "in the dark" not in tablet.content()
+
+    server.start()
+    join(tablet, 2)
+    expect(tablet.locator('[name="draft.q1"]')).to_have_value("")
+    tablet.wait_for_function("!JSON.stringify(localStorage).includes('in the dark')")
+    seats = server.teacher("GET", f"/classes/{lesson['id']}")["seats"]
+    assert [[answer["text"] for answer in seat["answers"]] for seat in seats] == [
+        ["written in the dark"],
+        [],
+    ]

@@ -1,0 +1,53 @@
+/** Joining with a class code and a seat number. No name is asked. */
+
+import { randomId } from "../lesson/saved";
+import { ask, type Failure } from "../shared/api";
+import { h } from "../shared/dom";
+import { field } from "../shared/field";
+import type { Translate } from "../shared/words";
+import { type Standing, signIns } from "./outbox";
+
+/** A slowed join waits its turn at the server. */
+const PATIENCE_MS = 45_000;
+
+export function joinForm(tr: Translate, notice: string, joined: () => void): HTMLElement {
+  const entry = (label: string, name: string, value = "") =>
+    field(label, value, { name, accept: () => undefined });
+  const code = entry(tr("Class code"), "code", location.pathname.slice(1));
+  const [seat, pin] = [entry(tr("Seat number"), "seat"), entry("PIN", "pin")];
+  pin.element.hidden = true;
+  const problem = h("p", { class: "fc-problem", role: "alert" }, notice);
+  const submit = h("button", { class: "fc-primary" }, tr("Join"));
+  const token = randomId() + randomId();
+
+  async function join(event: Event) {
+    event.preventDefault();
+    const number = seat.input.value.normalize("NFKC").trim();
+    if (!/^0*[1-9]\d{0,2}$/.test(number)) return seat.complain(tr("Type a number from 1 to 999."));
+    submit.disabled = true;
+    try {
+      const body = { code: code.input.value, seat: Number(number), pin: pin.input.value, token };
+      const { student } = await ask<Standing>("POST", "/api/join", { body, patience: PATIENCE_MS });
+      signIns.add({ fields: { current: student, [student]: token }, answers: [] });
+      joined();
+    } catch (error) {
+      const failure = error as Failure;
+      problem.textContent =
+        failure.message ||
+        tr("The teacher's laptop does not answer. Check the Wi-Fi, and try again.");
+      if (failure.code === "pin-needed") {
+        pin.element.hidden = false;
+        pin.input.focus();
+      }
+    }
+    submit.disabled = false;
+  }
+
+  return h(
+    "form",
+    { class: "fc-card fc-join", onsubmit: join },
+    h("div", { class: "fc-fields" }, code.element, seat.element, pin.element),
+    problem,
+    h("div", { class: "fc-buttons" }, submit),
+  );
+}

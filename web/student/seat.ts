@@ -1,0 +1,98 @@
+/** Around the lesson: who is signed in, whether work is arriving, and the teacher's signals. */
+
+import { loadButton, saveButton } from "../lesson/keeping";
+import { button, h, say } from "../shared/dom";
+import type { Translate } from "../shared/words";
+import type { ClassWork } from "./class_work";
+import { finishForOthers, forget } from "./outbox";
+
+export function seatBar(
+  work: ClassWork,
+  tr: Translate,
+  remount: () => void,
+  showJoin: () => void,
+): HTMLElement {
+  const [who, status] = [h("p", { class: "fc-who" }), h("p", { class: "fc-hint", role: "status" })];
+  const load = loadButton(work, tr, (message, isLoaded) => {
+    status.textContent = message;
+    if (isLoaded) remount();
+  });
+  const leave = async () => {
+    await work.sync();
+    if (!work.outbox.isEmpty && !work.failure) await work.sync();
+    if (!work.outbox.isEmpty) {
+      const question = work.outbox.isKept
+        ? tr(
+            "Some of your work has not arrived yet. It will stay hidden on this device, and be sent when the server is back. Sign out?",
+          )
+        : tr(
+            "Some of your work has not arrived, and this browser cannot keep it. Save it as a file first. Sign out anyway?",
+          );
+      if (!confirm(question)) return;
+    }
+    forget("current");
+    work.stop();
+    showJoin();
+    // A reload also ends the student's Python, but it needs the server.
+    if (work.failure) return;
+    await finishForOthers();
+    location.reload();
+  };
+  const draw = () => {
+    const { name, seat, pin } = work.known;
+    say(who, tr("{name} · seat {seat} · PIN {pin}", { name, seat, pin }));
+  };
+  work.onChange(draw);
+  draw();
+  status.textContent = tr("Note your PIN: you need it on another device, or next period.");
+  return h(
+    "div",
+    {},
+    who,
+    h("div", { class: "fc-work" }, saveButton(work, tr), load, button(tr("Sign out"), leave)),
+    status,
+    trouble(work, tr),
+    pause(work, tr),
+  );
+}
+
+function trouble(work: ClassWork, tr: Translate): HTMLElement {
+  const text = h("span", { role: "alert" });
+  const banner = h("div", { class: "fc-warning", hidden: true }, text, " ", saveButton(work, tr));
+  work.onChange(() => {
+    const away = work.outbox.isKept
+      ? tr(
+          "The teacher's laptop does not answer. Keep working: your work waits here, and is sent when it is back.",
+        )
+      : tr(
+          "The teacher's laptop does not answer, and this browser cannot keep your work. Do not close this page.",
+        );
+    banner.hidden = !work.failure;
+    say(text, work.failure ? work.failure.message || away : "");
+  });
+  return banner;
+}
+
+function pause(work: ClassWork, tr: Translate): HTMLElement {
+  const message = tr("Paused. Please look at your teacher.");
+  const dialog = h(
+    "dialog",
+    {
+      class: "fc-paused",
+      "aria-label": message,
+      oncancel: (event: Event) => event.preventDefault(),
+    },
+    h("p", {}, message),
+  );
+  let { summons } = work.known;
+  work.onChange(() => {
+    // Nobody could lift a pause while the server is away, and work must be saved then.
+    const isPaused = work.known.paused && !work.failure;
+    if (isPaused && !dialog.open && dialog.isConnected) dialog.showModal();
+    if (!isPaused) dialog.close();
+    if (work.known.summons !== summons)
+      document.getElementById(work.known.section ?? "")?.scrollIntoView();
+    summons = work.known.summons;
+  });
+  return dialog;
+}
