@@ -1,0 +1,133 @@
+"""The meta-estimator keeps scikit-learn's contract, and chooses as the sweep does."""
+
+import importlib
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_classification
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    RepeatedKFold,
+    TimeSeriesSplit,
+    cross_val_predict,
+)
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import fourcell as fc
+from fourcell.sklearn import ThresholdClassifier
+
+X, Y = make_classification(400, 6, weights=[0.75], flip_y=0.1, random_state=0)
+
+
+def tuned(**options):
+    return ThresholdClassifier(LogisticRegression(), **options)
+
+
+def out_of_fold(**options):
+    return cross_val_predict(LogisticRegression(), X, Y, method="predict_proba", **options)[:, 1]
+
+
+# The checks provoke warnings on purpose, and catch those that they care about.
+@pytest.mark.filterwarnings("ignore")
+@parametrize_with_checks([tuned(best="youden", cv=3)])
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [{"cost_fn": 5}, {"require": "flagged<=10%"}, {"require": "recall>=80%", "guarantee": 0.9}],
+)
+def test_the_threshold_is_the_sweeps_on_out_of_fold_scores(goal):
+    model, expected = tuned(**goal).fit(X, Y), fc.sweep(Y, out_of_fold()).best(**goal)
+    assert (model.threshold_, model.choice_.cells) == (expected.threshold, expected.cells)
+    flagged = LogisticRegression().fit(X, Y).predict_proba(X)[:, 1] >= expected.threshold
+    assert (model.predict(X) == flagged).all()
+
+
+def test_weights_and_amounts_count_in_the_choice():
+    weight, amount = np.random.default_rng(0).uniform(0.1, 9, (2, len(Y)))
+    scores = out_of_fold(params={"sample_weight": weight})
+    model = tuned(cost_fp=2).fit(X, Y, weight, cost_fn=amount)
+    expected = fc.sweep(Y, scores, weight=weight, cost_fn=amount, cost_fp=np.full(len(Y), 2))
+    assert model.threshold_ == expected.best("cost").threshold
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("base", [LogisticRegression, RidgeClassifier])
+@pytest.mark.parametrize("positive", ["bad", "good"])
+def test_a_prefit_model_predicts_the_chosen_cells(kind, base, positive):
+    rows, labels = X.astype(kind), np.where(Y, "bad", "good")
+    fitted = base().fit(rows[:200], labels[:200])
+    for estimator, cv in ((FrozenEstimator(fitted), 5), (fitted, "prefit")):
+        model = ThresholdClassifier(estimator, best="f1", positive=positive, cv=cv)
+        predicted = model.fit(rows[200:], labels[200:]).predict(rows[200:])
+        assert fc.count(labels[200:], predicted, positive=positive) == model.choice_.cells
+        assert model.choice_.cells.youden > 0.5
+
+
+def test_a_conventional_label_is_positive_wherever_it_sorts():
+    assert tuned(best="f1").fit(X, np.where(Y, "양성", "음성")).positive_ == "양성"
+
+
+def test_flagging_nobody_still_ranks():
+    model = tuned(require="flagged<=0").fit(X, Y)
+    assert model.threshold_ is None
+    assert not model.predict(X).any()
+    assert roc_auc_score(Y, model.decision_function(X)) > 0.8
+
+
+def test_pipelines_and_searches():
+    frame = pd.DataFrame(X, columns=list("abcdef"))
+    inside = make_pipeline(StandardScaler(), tuned(best="f1"))
+    grid = {"thresholdclassifier__estimator__C": [0.1, 1]}
+    assert GridSearchCV(inside, grid, scoring="f1", cv=2).fit(frame, Y).best_score_ > 0.6
+    around = ThresholdClassifier(make_pipeline(StandardScaler(), LogisticRegression()), best="f1")
+    assert list(around.fit(frame, Y).feature_names_in_) == list("abcdef")
+    with pytest.warns(UserWarning, match="STEP__sample_weight"):
+        around.fit(frame, Y, np.ones(len(Y)))
+
+
+def test_other_splits_and_kernels():
+    assert sum(tuned(best="f1", cv=TimeSeriesSplit(3)).fit(X, Y).choice_.cells) == 300
+    groups = np.arange(len(Y)) % 7
+    model = tuned(best="f1", cv=GroupKFold(3)).fit(X, Y, groups=groups)
+    scores = out_of_fold(cv=GroupKFold(3), groups=groups)
+    assert model.threshold_ == fc.sweep(Y, scores).best("f1").threshold
+    kernel = ThresholdClassifier(SVC(kernel="precomputed"), best="f1").fit(X @ X.T, Y)
+    assert kernel.score(X @ X.T, Y) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "State a goal"),
+        ({"best": "f1", "positive": 2}, "not in column"),
+        ({"best": "f1", "cv": RepeatedKFold()}, "more than once"),
+        ({"best": "f1", "response_method": "predict"}, "gives no scores"),
+    ],
+)
+def test_bad_options_are_refused(options, words):
+    with pytest.raises(fc.InputError, match=words):
+        tuned(**options).fit(X, Y)
+
+
+def test_an_impossible_requirement_says_how_close_it_comes():
+    with pytest.raises(fc.NoThreshold, match="closest"):
+        tuned(require=["recall>=1", "precision>=1"]).fit(X, Y)
+
+
+def test_without_scikit_learn_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn.base", None)
+    monkeypatch.delitem(sys.modules, "fourcell.sklearn")
+    with pytest.raises(ImportError, match=r"\[sklearn\]"):
+        importlib.import_module("fourcell.sklearn")
