@@ -1,0 +1,64 @@
+"""What the board's script is given for many classes."""
+
+from fourcell.analysis.result import Model, Result
+from fourcell.core.multiclass import MATRIX_METRICS
+from fourcell.messages import tr
+from fourcell.views import formats
+from fourcell.views.document import Grid
+from fourcell.views.json import Json
+from fourcell.views.multiclass import (
+    baseline_sentence,
+    cell_text,
+    classes_grid,
+    classes_note,
+    excerpt,
+    matrix_of,
+    pairs_grid,
+    short_label,
+)
+from fourcell.views.page.payload import short_name
+from fourcell.views.uncertainty import interval_text, level_text
+
+_MOST_IN_THE_MAP = 21
+_CLASSES_ON_A_PAGE = 1000
+"""Shared among the models, so that the page stays small."""
+_MOST_PAIRS = 8
+_LABEL_WIDTH = 40
+
+
+def multiclass_payload(result: Result) -> Json:
+    most = _CLASSES_ON_A_PAGE // len(result.models)
+    return {
+        "task": "multiclass",
+        "level": level_text(result.settings.level),
+        "baselineNote": baseline_sentence(result),
+        "models": [_model(model, most) for model in result.models],
+    }
+
+
+def _model(model: Model, most_classes: int) -> Json:
+    shown = excerpt(matrix_of(model), _MOST_IN_THE_MAP)
+    return {
+        "name": short_name(model),
+        "labels": [short_label(label, _LABEL_WIDTH) for label in shown.labels],
+        "counts": [[*map(cell_text, (*row, sum(row)))] for row in shown.counts.tolist()],
+        "shares": shown.shares.round(3).tolist(),
+        "pooledNote": shown.note,
+        "metrics": [
+            [
+                tr(metric.title),
+                tr((measure := model.metrics[name]).undefined or metric.meaning),
+                formats.in_unit(measure.value, metric.unit),
+                interval_text(measure, metric.unit),
+                formats.in_unit(measure.baseline, metric.unit),
+            ]
+            for name, metric in MATRIX_METRICS.items()
+        ],
+        "classes": _table(classes_grid(model, most_classes, _LABEL_WIDTH)),
+        "classesNote": classes_note(model, most_classes),
+        "pairs": _table(pairs_grid(model, _MOST_PAIRS, _LABEL_WIDTH)),
+    }
+
+
+def _table(grid: Grid) -> Json:
+    return {"header": grid.header, "rows": grid.rows}
