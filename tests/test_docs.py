@@ -26,12 +26,6 @@ def blocks(path, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", path.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def pages_with(kind):
-    return pytest.mark.parametrize(
-        "path", [p for p in PAGES if blocks(p, kind)], ids=lambda p: p.name
-    )
-
-
 @pytest.fixture(autouse=True)
 def _example_files(_in_an_empty_folder_in_english):
     data = screening_data()
@@ -41,21 +35,24 @@ def _example_files(_in_an_empty_folder_in_english):
     )
 
 
-@pages_with("console")
-def test_commands_print_what_the_docs_show(run, path):
-    for block in blocks(path, "console"):
+@pytest.mark.parametrize(
+    "path", [p for p in PAGES if blocks(p, "(?:console|pycon)")], ids=lambda p: p.name
+)
+def test_examples_do_what_the_docs_show(run, path):
+    names = {}
+    for block in blocks(path, "(?:console|pycon)"):
+        examples = doctest.DocTestParser().get_doctest(block, names, path.name, None, 0)
+        assert (
+            doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+            .run(examples, clear_globs=False)
+            .failed
+            == 0
+        )
+        names = examples.globs
         for line, shown in re.findall(r"^\$ fourcell (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
             ran = run(line)
             assert ran.status in (0, 1), ran.err
             assert ran.out == shown or not shown
-
-
-@pages_with("pycon")
-def test_python_examples_hold(path):
-    examples = doctest.DocTestParser().get_doctest(
-        "\n".join(blocks(path, "pycon")), {}, path.name, None, 0
-    )
-    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -1,6 +1,7 @@
 """The four cells, the threshold that your costs call for, and the baseline beside it."""
 
 from fourcell.api.counting import confusion, count, scores
+from fourcell.api.decisions import Decision, check, load_decision
 from fourcell.api.reporting import Report, cells, demo, regression, report
 from fourcell.api.sweeping import Sweep, sweep
 from fourcell.core.cells import Cells
@@ -12,14 +13,17 @@ __version__ = "0.1.0"
 __all__ = [
     "Cells",
     "Choice",
+    "Decision",
     "InputError",
     "NoThreshold",
     "Report",
     "Sweep",
     "cells",
+    "check",
     "confusion",
     "count",
     "demo",
+    "load_decision",
     "regression",
     "report",
     "scores",

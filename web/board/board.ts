@@ -7,7 +7,9 @@ import type { BoardData, LabelledModel, LabelsData } from "./data";
 import { jumps } from "./jumps";
 import { log } from "./log";
 import { matrix } from "./matrix";
+import { cellsOf } from "./metrics";
 import { modelSwitch } from "./models";
+import { multiclassBoard } from "./multiclass";
 import { probabilities } from "./probabilities";
 import { regressionBoard } from "./regression";
 import { scorecard } from "./scorecard";
@@ -37,10 +39,10 @@ export function scoresBoard(state: ScoresState, findings: Child, ...after: Child
 
 function labelsBoard(data: LabelsData, findings: Child): Child[] {
   const model = (at: number) => data.models[at] as LabelledModel;
-  const state = new State(data, model(0).cells);
+  const state = new State(data, cellsOf(model(0).cells));
   const show = (at: number) => {
     state.modelAt = at;
-    state.cells = model(at).cells;
+    state.cells = cellsOf(model(at).cells);
     state.changed("terms");
   };
   return [
@@ -55,6 +57,7 @@ function labelsBoard(data: LabelsData, findings: Child): Child[] {
 
 export function board(data: BoardData, findings: Child): Child[] {
   if (data.task === "regression") return regressionBoard(data);
+  if (data.task === "multiclass") return multiclassBoard(data);
   if (data.task === "labels") return labelsBoard(data, findings);
   const state = new ScoresState(data);
   return scoresBoard(

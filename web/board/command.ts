@@ -11,7 +11,11 @@ export function command(state: State, own: () => string): HTMLElement {
     const words = [
       state.terms.command,
       own(),
-      (costs.fn !== 1 || costs.fp !== 1) && `--cost-fn ${costs.fn} --cost-fp ${costs.fp}`,
+      ...(["fn", "fp"] as const).map(
+        (cell) =>
+          state.terms.costColumns[cell]?.[1] ??
+          (costs[cell] !== 1 && `--cost-${cell} ${costs[cell]}`),
+      ),
       prevalence && `--prevalence ${prevalence}`,
     ];
     line.textContent = words.filter(Boolean).join(" ");

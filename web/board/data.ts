@@ -2,12 +2,15 @@
 
 import type { Unit } from "../shared/format";
 import type { Words } from "../shared/words";
+import type { MulticlassData } from "./multiclass";
 
 export interface Cells {
   tp: number;
   fp: number;
   fn: number;
   tn: number;
+  /** Where errors have their own prices: the sum of those in each cell. */
+  amounts?: Cells;
 }
 
 export interface Costs {
@@ -37,7 +40,7 @@ export interface ScoredModel {
   averagePrecision: string;
   /** The threshold to begin at; null flags nobody. */
   start: string | null;
-  stops: { shown: string[]; fn: number[]; tn: number[]; isCandidate: number[] };
+  stops: { shown: string[]; cells: number[][]; isCandidate: number[] };
   hasEveryCandidate: boolean;
   hasEveryCorner: boolean;
   reachesInfinity: boolean;
@@ -52,7 +55,7 @@ export interface ScoredModel {
 export interface LabelledModel {
   name: string;
   option: string;
-  cells: Cells;
+  cells: number[];
 }
 
 export interface RegressionModel {
@@ -78,6 +81,9 @@ export interface Terms extends Common {
   negatives: number;
   metrics: MetricInfo[];
   costs: Costs;
+  /** For a cost that is a column: its name, and the option that gives it. */
+  costColumns: Partial<Record<keyof Costs, [name: string, option: string]>>;
+  isSampled: boolean;
   prevalence: number | null;
   command: string;
   /** The normal quantile of the level. */
@@ -105,4 +111,4 @@ export interface RegressionData extends Common {
   models: RegressionModel[];
 }
 
-export type BoardData = ScoresData | LabelsData | RegressionData;
+export type BoardData = ScoresData | LabelsData | RegressionData | MulticlassData;

@@ -3,7 +3,7 @@
 import { svg } from "../shared/dom";
 import type { Cells } from "./data";
 
-export type CellName = keyof Cells;
+export type CellName = Exclude<keyof Cells, "amounts">;
 
 export function shape(cell: CellName, radius: number): string {
   const r = (factor: number) => (radius * factor).toFixed(1);

@@ -30,7 +30,8 @@ const FORMULAS: Record<string, (c: Cells, costs: Costs) => number> = {
   kappa: (c) => (2 * cross(c)) / (flagged(c) * negatives(c) + positives(c) * cleared(c)),
   lr_positive: (c) => recall(c) / fpr(c),
   lr_negative: (c) => fnr(c) / specificity(c),
-  cost: (c, costs) => c.fn * costs.fn + c.fp * costs.fp,
+  lift: (c) => c.tp / flagged(c) / (positives(c) / rows(c)),
+  cost: (c, costs) => (c.amounts ?? c).fn * costs.fn + (c.amounts ?? c).fp * costs.fp,
   flagged,
 };
 
@@ -61,20 +62,28 @@ export function atPrevalence(c: Cells, prevalence: number | null): Cells {
   if (prevalence === null) return c;
   const ill = prevalence * rows(c);
   const well = rows(c) - ill;
-  return {
-    tp: (c.tp * ill) / positives(c),
-    fp: (c.fp * well) / negatives(c),
-    fn: (c.fn * ill) / positives(c),
-    tn: (c.tn * well) / negatives(c),
-  };
+  const scaled = (of: Cells): Cells => ({
+    tp: (of.tp * ill) / positives(c),
+    fp: (of.fp * well) / negatives(c),
+    fn: (of.fn * ill) / positives(c),
+    tn: (of.tn * well) / negatives(c),
+    amounts: of.amounts && scaled(of.amounts),
+  });
+  return scaled(c);
 }
 
 /** Flag nobody, and flag everybody, on the same rows. */
 export function trivial(c: Cells): [Cells, Cells] {
+  const [none, all] = c.amounts ? trivial(c.amounts) : [];
   return [
-    { tp: 0, fp: 0, fn: positives(c), tn: negatives(c) },
-    { tp: positives(c), fp: negatives(c), fn: 0, tn: 0 },
+    { tp: 0, fp: 0, fn: positives(c), tn: negatives(c), amounts: none },
+    { tp: positives(c), fp: negatives(c), fn: 0, tn: 0, amounts: all },
   ];
+}
+
+/** From TP, FP, FN and TN, and perhaps their amounts after them. */
+export function cellsOf([tp = 0, fp = 0, fn = 0, tn = 0, ...amounts]: number[]): Cells {
+  return { tp, fp, fn, tn, amounts: amounts.length ? cellsOf(amounts) : undefined };
 }
 
 export function netBenefit(c: Cells, threshold: number): number {

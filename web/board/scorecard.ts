@@ -9,7 +9,8 @@ import type { State } from "./state";
 
 /** "TP / (TP + FP)" becomes "7 / (7 + 16)", each number in its cell's colour. */
 export function workedOut(info: MetricInfo, state: State): Child[] {
-  const cells = state.judged();
+  const judged = state.judged();
+  const cells = (info.name === "cost" && judged.amounts) || judged;
   const spaced = info.formula.replace(/([\d)])(?=[TF(])/g, "$1×").replaceAll(" * ", "×");
   return spaced.split(/(TP|FP|FN|TN|cost_f[np]|[a-z]{3,})/).map((token, at) => {
     if (at % 2 === 0) return token.replaceAll(" - ", " − ");
@@ -23,7 +24,12 @@ export function workedOut(info: MetricInfo, state: State): Child[] {
 
 /** The other intervals need random draws, and stand in the report below the board. */
 function intervalOf(info: MetricInfo, state: State): string {
-  if (!info.isProportion || (state.prevalence && !info.isWithinAClass) || state.flagsNobody)
+  if (
+    !info.isProportion ||
+    state.terms.isSampled ||
+    (state.prevalence && !info.isWithinAClass) ||
+    state.flagsNobody
+  )
     return "";
   const value = metric(info.name, state.cells, state.costs);
   const [low = "", high = ""] = wilson(info, state.cells, value, state.terms.z).map(percent);

@@ -10,8 +10,15 @@ const MAX_COST = 1e100;
 
 export function costs(state: State): HTMLElement {
   const { tr } = state;
-  const cost = (cell: "fn" | "fp", label: string) =>
-    field(label, String(state.costs[cell]), {
+  const cost = (cell: "fn" | "fp", label: string) => {
+    const column = state.terms.costColumns[cell];
+    if (column)
+      return h(
+        "p",
+        { class: "fc-hint" },
+        tr("{cost}: each row's {column}", { cost: label, column: column[0] }),
+      );
+    return field(label, String(state.costs[cell]), {
       name: `cost-${cell}`,
       accept(text) {
         const value = parseNumber(text);
@@ -22,6 +29,7 @@ export function costs(state: State): HTMLElement {
         state.changed("terms");
       },
     }).element;
+  };
   const [loss, baselines] = [h("b", { "data-figure": "loss" }), h("small")];
   state.on("move", () => {
     const [nobody = "", everybody = ""] = trivial(state.cells).map((c) =>

@@ -3,6 +3,7 @@
 import { bisectLeft, least, max } from "d3-array";
 import { parseNumber } from "../shared/format";
 import type { Cells, ScoredModel, ScoresData } from "./data";
+import { cellsOf, trivial } from "./metrics";
 
 export interface Stop {
   /** Null flags nobody. */
@@ -32,10 +33,12 @@ export class Thresholds {
     readonly model: ScoredModel,
     private readonly data: ScoresData,
   ) {
-    const { shown, fn, tn, isCandidate } = model.stops;
+    const { shown, cells, isCandidate } = model.stops;
     this.sign = data.lowerIsPositive ? -1 : 1;
-    this.stops = shown.map((text, at) => this.stop(text, fn[at] ?? 0, tn[at] ?? 0));
-    this.nobody = this.stop(null, data.positives, data.negatives);
+    this.stops = shown.map((text, at) =>
+      this.stop(text, cellsOf(cells.map((cell) => cell[at] ?? 0))),
+    );
+    this.nobody = this.stop(null, trivial((this.stops[0] as Stop).cells)[0]);
     this.candidates = this.stops.filter((_, at) => isCandidate[at]);
     if (!data.hasGrid) this.candidates.push(this.nobody);
     const numbers = (scores: (number | string)[]) => scores.map((s) => parseNumber(String(s)));
@@ -45,8 +48,7 @@ export class Thresholds {
     };
   }
 
-  private stop(shown: string | null, fn: number, tn: number): Stop {
-    const cells = { tp: this.data.positives - fn, fp: this.data.negatives - tn, fn, tn };
+  private stop(shown: string | null, cells: Cells): Stop {
     return { shown, value: shown === null ? this.sign * Infinity : parseNumber(shown), cells };
   }
 
@@ -70,7 +72,8 @@ export class Thresholds {
         scores.map((s) => this.sign * s),
         key,
       );
-    return this.stop(text, unflagged(this.rows.positives), unflagged(this.rows.negatives));
+    const [fn, tn] = [unflagged(this.rows.positives), unflagged(this.rows.negatives)];
+    return this.stop(text, { tp: this.data.positives - fn, fp: this.data.negatives - tn, fn, tn });
   }
 
   /** So many stops up the axis, or down it. */

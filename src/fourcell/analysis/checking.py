@@ -48,7 +48,7 @@ def run_check(saved: Saved, data: Any, asked: Options) -> Result:
         result,
         columns=dataset.columns,
         reading=commands.reading_of(options),
-        command=commands._command_for(path_of(data), dataset, options),
+        command=commands.command_for(path_of(data), dataset, options),
     )
     card = result.models[0].decision
     assert card is not None

@@ -1,6 +1,6 @@
 """The reports for predicted labels and for four counts, and what they share with scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fourcell.analysis import findings
@@ -8,8 +8,10 @@ from fourcell.analysis.comparisons import compare_labels
 from fourcell.analysis.request import Request
 from fourcell.analysis.result import Baselines, Data, Finding, Model, Result, Scorecard
 from fourcell.analysis.scorecards import baselines, scorecard
+from fourcell.analysis.segments import with_segments
+from fourcell.analysis.tallies import Flags, tally
 from fourcell.analysis.uncertain import with_intervals
-from fourcell.core.cells import Cells, count_cells
+from fourcell.core.cells import Cells, cells_at, count_cells, whole_if_possible
 from fourcell.core.counts import Counts
 from fourcell.core.goals import Goal
 from fourcell.core.metrics import METRICS
@@ -27,48 +29,81 @@ def describe(dataset: Dataset, positives: float | None = None) -> Data:
         dataset.origin,
         dataset.truth_name,
         dataset.positive,
-        positives,
+        None if positives is None else whole_if_possible(positives),
+        whole_if_possible(dataset.total),
     )
 
 
+def predictions(index: int) -> Flags:
+    return lambda batch: batch.outputs[index]
+
+
 def count_labels(dataset: Dataset, index: int) -> Cells:
+    if dataset.columns:
+        return cells_at(tally(dataset, predictions(index)).counts())
     parts = [count_cells(batch.truth, batch.outputs[index]) for batch in dataset.batches()]
     return Cells(*map(sum, zip(*parts, strict=True)))
 
 
 def report_labels(dataset: Dataset, request: Request) -> Result:
-    cells = {name: count_labels(dataset, index) for index, name in enumerate(dataset.output_names)}
-    first = cells[dataset.output_names[0]]
-    data = describe(dataset, first.tp + first.fn)
-    result = _report_given(data, cells, request, list(findings.about_reading(dataset)))
-    return replace(result, comparisons=tuple(compare_labels(dataset, request.settings)))
+    comparisons = tuple(compare_labels(dataset, request.settings))
+    tallies = [tally(dataset, predictions(index)) for index in range(len(dataset.output_names))]
+    first = tallies[0].counts()
+    request = request.for_classes(first.positives[0], first.negatives[0])
+    goal, settings, judged = request.goal, request.settings, []
+    for index, (name, counted) in enumerate(zip(dataset.output_names, tallies, strict=True)):
+        card, found = judge_given(
+            name, scorecard(counted.counts(), goal, "given"), goal, settings, counted.squares
+        )
+        model, of_segments = with_segments(
+            Model(name, decision=card), dataset, predictions(index), goal, settings
+        )
+        judged.append((model, found + of_segments))
+    notes = [
+        *findings.about_classes(*class_cases(dataset, first)),
+        *findings.about_reading(dataset),
+    ]
+    result = assemble(
+        "labels",
+        describe(dataset, first.positives[0]),
+        judged,
+        request,
+        baselines(first, goal),
+        notes,
+    )
+    return replace(result, comparisons=comparisons)
+
+
+def class_cases(dataset: Dataset, counts: Counts) -> tuple[float, float]:
+    """How many positives and negatives were seen, whatever their sampling weights."""
+    if not dataset.is_sampled:
+        return float(counts.positives[0]), float(counts.negatives[0])
+    positives = sum(int(batch.truth.sum()) for batch in dataset.batches())
+    return positives, dataset.rows - positives
 
 
 def report_cells(cells: Cells, request: Request) -> Result:
-    data = Data(int(sum(cells)), positives=cells.tp + cells.fn)
-    return _report_given(data, {"cells": cells}, request, [])
-
-
-def _report_given(
-    data: Data, cells: Mapping[str, Cells], request: Request, notes: list[Finding]
-) -> Result:
-    tp, fp, fn, tn = next(iter(cells.values()))
-    request = request.for_classes(tp + fn, fp + tn)
-    goal, judged = request.goal, []
-    for name, four in cells.items():
-        card, found = judge_given(
-            name, scorecard(Counts.of(*four), goal, "given"), goal, request.settings
-        )
-        judged.append((Model(name, decision=card), found))
+    positives, negatives, counts = cells.tp + cells.fn, cells.fp + cells.tn, Counts.of(*cells)
+    request = request.for_classes(positives, negatives)
+    card, found = judge_given(
+        "cells", scorecard(counts, request.goal, "given"), request.goal, request.settings
+    )
+    data = Data(int(sum(cells)), positives=positives, total=sum(cells))
+    notes = list(findings.about_classes(positives, negatives))
     return assemble(
-        "labels", data, judged, request, baselines(Counts.of(tp, fp, fn, tn), goal), notes
+        "labels",
+        data,
+        [(Model("cells", decision=card), found)],
+        request,
+        baselines(counts, request.goal),
+        notes,
     )
 
 
 def judge_given(
-    name: str, card: Scorecard, goal: Goal, settings: Settings
+    name: str, card: Scorecard, goal: Goal, settings: Settings, squares: Counts | None = None
 ) -> tuple[Scorecard, list[Finding]]:
-    return with_intervals(card, goal, settings), [
+    return with_intervals(card, goal, settings, squares), [
         *findings.failed_requirements(name, card.counts, goal),
         *findings.against_baselines(name, card, goal, goal.metric or METRICS["accuracy"]),
     ]
@@ -82,9 +117,8 @@ def assemble(
     trivial: Baselines,
     notes: list[Finding],
 ) -> Result:
-    _, _, positives, negatives = trivial.nobody.cells
     found = [finding for _, of_model in judged for finding in of_model]
-    found += [*findings.about_classes(positives, negatives), *notes]
+    found += notes
     models = tuple(model for model, _ in judged)
     return Result(
         task,

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from functools import partial
 from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from fourcell.analysis import values
-from fourcell.analysis.classification import report_cells, report_labels
+from fourcell.analysis.classification import predictions, report_cells, report_labels
+from fourcell.analysis.mistakes import Mistakes, find_mistakes
+from fourcell.analysis.multiclass import report_multiclass
 from fourcell.analysis.regression import report_regression
-from fourcell.analysis.request import given, request_of
+from fourcell.analysis.request import columns_in, given, request_of
 from fourcell.analysis.result import Result
 from fourcell.analysis.score_report import report_scores
 from fourcell.analysis.scored import Scored, count_scores
@@ -26,11 +29,20 @@ from fourcell.sources.reading import Reading
 Options = Mapping[str, Any]
 
 _NEED_SCORES = ("score", "threshold", "best", "grid", "thresholds", "lower_is_positive", "rescale")
-_NEED_CLASSES = ("positive", "one_vs_rest", "cost_fn", "cost_fp", "require", "prevalence")
+_NEED_CLASSES = (
+    "positive",
+    "one_vs_rest",
+    "cost_fn",
+    "cost_fp",
+    "require",
+    "prevalence",
+    "by",
+    "mistakes",
+)
 _AFFECT_READING = (*(field.name for field in fields(Reading)), "lower_is_positive", "rescale")
 
 
-def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Dataset:
+def reading_of(options: Options) -> Reading:
     decimal, header, sheet = options.get("decimal"), options.get("header"), options.get("sheet")
     if decimal not in (None, ".", ","):
         raise InputError(
@@ -40,7 +52,7 @@ def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Da
                 value=quoted(decimal),
             )
         )
-    reading = Reading(
+    return Reading(
         options.get("positive"),
         bool(options.get("one_vs_rest")),
         bool(options.get("drop_missing")),
@@ -49,11 +61,16 @@ def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Da
         decimal,
         None if header is None else values.whole_number(header, "header"),
     )
-    return load(data, tasks, options.get("truth"), outputs, reading)
+
+
+def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Dataset:
+    return load(
+        data, tasks, options.get("truth"), outputs, reading_of(options), columns_in(options)
+    )
 
 
 def count_each(dataset: Dataset, options: Options) -> list[Scored]:
-    lower, rescale = bool(options.get("lower_is_positive")), bool(options.get("rescale"))
+    lower, rescale = bool(options.get("lower_is_positive")), options.get("rescale") or False
     return [
         count_scores(dataset, index, lower_is_positive=lower, rescale=rescale)
         for index in range(len(dataset.output_names))
@@ -101,21 +118,71 @@ def _run(data: Any, tasks: Sequence[Task], options: Options) -> Result:
     dataset = read(
         data, tasks, options.get("score" if tasks[0] == "scores" else "predicted"), options
     )
+    scored = None
     if dataset.task == "regression":
-        return report_regression(dataset, baseline, request.settings)
-    if dataset.task == "labels":
+        result = report_regression(dataset, baseline, request.settings)
+    elif dataset.task == "multiclass":
+        if asked := given(options, "by", "mistakes"):
+            raise InputError(
+                tr(
+                    "{option} is for two classes. Set one against the others with {positive} and "
+                    "{one_vs_rest}.",
+                    option=option(asked[0]),
+                    positive=option("positive"),
+                    one_vs_rest=option("one_vs_rest", True),
+                )
+            )
+        result = report_multiclass(dataset, request)
+    elif dataset.task == "labels":
         result = report_labels(dataset, request)
     else:
-        result = report_scores(dataset, count_each(dataset, options), request)
-    return replace(result, command=_command_for(path_of(data), dataset, options))
+        if (
+            (asked := given(options, "by", "mistakes"))
+            and request.threshold is None
+            and not request.goal.is_stated
+        ):
+            raise InputError(
+                tr(
+                    "{option} needs one threshold. Give {threshold}, or state a goal such as "
+                    "{best}.",
+                    option=option(asked[0]),
+                    threshold=option("threshold"),
+                    best=option("best", "f1"),
+                )
+            )
+        scored, *_ = columns = count_each(dataset, options)
+        result = report_scores(dataset, columns, request)
+    return replace(
+        result,
+        columns=dataset.columns,
+        reading=reading_of(options),
+        mistakes=_mistakes(dataset, result, scored) if given(options, "mistakes") else None,
+        command=command_for(path_of(data), dataset, options),
+    )
 
 
-def _command_for(path: Path | None, dataset: Dataset, options: Options) -> str:
+def _mistakes(dataset: Dataset, result: Result, scored: Scored | None) -> Mistakes | None:
+    if len(result.models) > 1:
+        raise InputError(
+            tr(
+                "{mistakes} takes one model. Run it once for each column.",
+                mistakes=option("mistakes"),
+            )
+        )
+    if (card := result.models[0].decision) is None:
+        return None
+    flags = partial(scored.flags, card.threshold) if scored else predictions(0)
+    return find_mistakes(dataset, flags, result.goal.costs, scored, card.threshold)
+
+
+def command_for(path: Path | None, dataset: Dataset, options: Options) -> str:
     name = "FILE" if path is None or str(path) == "-" else re.sub("^-", "./-", path.name)
     kept = {name: options[name] for name in given(options, *_AFFECT_READING)}
+    kept |= {"rescale": True} if "rescale" in kept else {}
     kept = {
         "truth": dataset.truth_name,
         **kept,
+        **{role: name for role, name in dataset.columns.items() if not role.startswith("cost")},
         **({"positive": dataset.positive} if "positive" in kept else {}),
     }
     with speaking(in_shell=True):
@@ -135,4 +202,6 @@ def run_cells(counts: Sequence[object], options: Options) -> Result:
     if not any(cells):
         raise InputError(tr("All four cells are 0. At least one must count a case."))
     command = "fourcell cells --tp {} --fp {} --fn {} --tn {}".format(*cells)
+    for name in columns_in(options):
+        values.number(options[name], name)
     return replace(report_cells(cells, request_of(options)), command=command)

@@ -7,12 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from fourcell.analysis.result import Comparison, Measure, Model
+from fourcell.analysis.score_measures import row_pass
 from fourcell.analysis.scored import Scored
 from fourcell.core.counts import Floats
 from fourcell.core.regression import Errors
 from fourcell.inference import paired
-from fourcell.inference.delong import difference_variances
 from fourcell.inference.settings import Settings, two_sided_p
+from fourcell.messages import InputError, option, tr
 from fourcell.sources.dataset import Dataset
 
 
@@ -22,13 +23,7 @@ def compare_scores(
     aucs = [model.metrics["auc"] for model in models]
     variances = np.zeros((len(models), len(models)))
     if len(models) > 1 and not aucs[0].undefined:
-        batches = (
-            (batch.truth, [scored.scores(batch) for scored in columns])
-            for batch in dataset.batches()
-        )
-        variances = difference_variances(
-            [s.ranking for s in columns], batches, np.array([auc.value for auc in aucs])
-        )
+        variances = row_pass(dataset, columns, [auc.value for auc in aucs])
     return [
         _auc_comparison(models[a], models[b], float(variances[a, b]), settings)
         for a, b in combinations(range(len(models)), 2)
@@ -60,12 +55,22 @@ def _auc_comparison(a: Model, b: Model, variance: float, settings: Settings) -> 
 
 def compare_labels(dataset: Dataset, settings: Settings) -> list[Comparison]:
     names, found = dataset.output_names, []
+    if dataset.is_sampled and len(names) > 1:
+        raise InputError(
+            tr(
+                "McNemar's test has no sound form for sampling weights. Give one {predicted}, or "
+                "{count} if the weights count cases.",
+                predicted=option("predicted"),
+                count=option("count"),
+            )
+        )
     for a, b in combinations(range(len(names)), 2):
         only_a = only_b = 0
         for batch in dataset.batches():
             first, second = (batch.outputs[index] == batch.truth for index in (a, b))
-            only_a += int(np.count_nonzero(first & ~second))
-            only_b += int(np.count_nonzero(second & ~first))
+            cases = 1 if batch.weight is None else batch.weight
+            only_a += int(((first & ~second) * cases).sum())
+            only_b += int(((second & ~first) * cases).sum())
         interval = paired.accuracy_difference_interval(only_a, only_b, dataset.rows, settings)
         measure = Measure((only_a - only_b) / dataset.rows, None, 0, interval)
         found.append(
@@ -83,12 +88,12 @@ def compare_errors(
     found = []
     for a, b in combinations(range(len(names)), 2):
         differences, rmse = errors[a].sizes - errors[b].sizes, errors[a].rmse - errors[b].rmse
-        interval, p_value = paired.paired_t(differences, settings)
+        interval, p_value = paired.paired_t(differences, errors[a].weight, settings)
         rmse_interval = (
             settings.middle_of(draws[a]["rmse"] - draws[b]["rmse"], rmse) if draws[a] else None
         )
         measures = {
-            "mae": Measure(float(differences.mean()), None, 0, interval),
+            "mae": Measure(errors[a].mean(differences), None, 0, interval),
             "rmse": Measure(rmse, None, 0, rmse_interval),
         }
         found.append(Comparison(names[a], names[b], measures, p_value))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fourcell.analysis.result import Finding, Scorecard
+from fourcell.analysis.result import Finding, Measure, Scorecard
 from fourcell.analysis.scorecards import show_threshold
 from fourcell.core.choice import Choice, Contest, near_misses, tie_at
 from fourcell.core.counts import Counts, Floats
@@ -37,8 +37,13 @@ def about_classes(positives: float, negatives: float) -> Iterator[Finding]:
         yield Finding("few-positives", None, rarer)
 
 
-def about_scores(name: str, ranking: Ranking, auc: float) -> Iterator[Finding]:
-    if auc < 0.5 and 0.5 - auc > _BEYOND_CHANCE * auc_chance_error(ranking):
+def about_scores(
+    name: str, ranking: Ranking, measure: Measure, *, is_sampled: bool
+) -> Iterator[Finding]:
+    auc, (_, high) = measure.value, measure.interval or (0, 1)
+    if auc < 0.5 and (
+        high < 0.5 if is_sampled else 0.5 - auc > _BEYOND_CHANCE * auc_chance_error(ranking)
+    ):
         yield Finding(
             "scores-look-inverted", name, {"auc": auc, "lower": ranking.lower_is_positive}
         )

@@ -10,7 +10,7 @@ from fourcell.core.axis import round_points, span_of_scores
 from fourcell.core.choice import choose
 from fourcell.core.counts import Bools, Counts, Floats
 from fourcell.core.goals import Goal
-from fourcell.core.hull import corners, hull_of, on_hull
+from fourcell.core.hull import corners, hull_of, on_hulls
 from fourcell.core.metrics import METRICS
 from fourcell.core.ranking import Ranking, candidates
 
@@ -88,12 +88,8 @@ def stops_of(
 
 
 def _hull(ranking: Ranking, grid: Floats | None, most: int) -> tuple[Counts, bool]:
-    if grid is None:
-        hull = hull_of(ranking)
-    else:
-        hull = candidates(ranking, grid)
-        hull = hull[on_hull(hull)]
-    if len(hull) > most:
+    hull = hull_of(ranking) if grid is None else on_hulls(candidates(ranking, grid))
+    if len(hull) > most and not hull.amounts:
         hull = hull[corners(hull)]
     return hull[:: -(-len(hull) // most)], len(hull) <= most
 

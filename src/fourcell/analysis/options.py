@@ -34,6 +34,30 @@ class TableOptions(LanguageOption, total=False):
     ]
 
 
+class WeightOptions(TypedDict, total=False):
+    weight: Annotated[Columns, Option(later("The column of sampling weights."), "COLUMN")]
+    count: Annotated[
+        Columns, Option(later("The column that says how many cases a row stands for."), "COLUMN")
+    ]
+
+
+class SegmentOption(TypedDict, total=False):
+    by: Annotated[
+        Columns, Option(later("Apply the one threshold to each value of this column."), "COLUMN")
+    ]
+
+
+class DecisionOptions(TypedDict, total=False):
+    mistakes: Annotated[
+        FilePath,
+        Option(later("Write the misses and false alarms to this file, worst first."), "FILE.csv"),
+    ]
+    save_decision: Annotated[
+        FilePath,
+        Option(later("Save the threshold and its terms, for fourcell check."), "FILE.json"),
+    ]
+
+
 class FileOptions(TypedDict, total=False):
     sheet: Annotated[
         str | int | None, Option(later("The workbook's sheet, by name or number."), "SHEET")
@@ -67,8 +91,13 @@ class PredictedOption(TypedDict, total=False):
 
 
 class CostOptions(TypedDict, total=False):
-    cost_fn: Annotated[Number, Option(later("The cost of one miss. By default, 1."), "COST")]
-    cost_fp: Annotated[Number, Option(later("The cost of one false alarm. By default, 1."), "COST")]
+    cost_fn: Annotated[
+        Number | Columns,
+        Option(later("The cost of a miss: a number or a column. By default, 1."), "COST"),
+    ]
+    cost_fp: Annotated[
+        Number | Columns, Option(later("The cost of a false alarm, likewise."), "COST")
+    ]
     prevalence: Annotated[
         Number, Option(later("Restate for a population with this share of positives."), "SHARE")
     ]
@@ -133,7 +162,9 @@ class OutputOptions(TypedDict, total=False):
     ]
 
 
-class DemoOptions(GoalOptions, UncertaintyOptions, OutputOptions, LanguageOption, total=False):
+class DemoOptions(
+    GoalOptions, DecisionOptions, UncertaintyOptions, OutputOptions, LanguageOption, total=False
+):
     pass
 
 
@@ -142,6 +173,9 @@ class ReportOptions(
     PredictedOption,
     GoalOptions,
     FileOptions,
+    WeightOptions,
+    SegmentOption,
+    DecisionOptions,
     UncertaintyOptions,
     OutputOptions,
     total=False,
@@ -149,7 +183,7 @@ class ReportOptions(
     pass
 
 
-class SweepOptions(ScoreOptions, TableOfThresholdsOptions, FileOptions, total=False):
+class SweepOptions(ScoreOptions, TableOfThresholdsOptions, FileOptions, WeightOptions, total=False):
     pass
 
 
@@ -160,7 +194,13 @@ class CellsOptions(
 
 
 class RegressionOptions(
-    TableOptions, PredictedOption, FileOptions, UncertaintyOptions, OutputOptions, total=False
+    TableOptions,
+    PredictedOption,
+    FileOptions,
+    WeightOptions,
+    UncertaintyOptions,
+    OutputOptions,
+    total=False,
 ):
     baseline: Annotated[
         Number, Option(later("Compare with always guessing this, not the mean."), "VALUE")

@@ -1,6 +1,6 @@
 """What the user asks of a classifier: the goal options, checked against each other."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from fourcell.core.metrics import METRICS, Metric, find_metric
 from fourcell.inference.guarantee import guaranteed
 from fourcell.inference.settings import MAX_RESAMPLES, Settings
 from fourcell.messages import InputError, option, quoted, tr
+from fourcell.sources.loads import ROLES
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,33 @@ def given(options: Mapping[str, object], *names: str) -> list[str]:
     return [
         name for name in names if options.get(name) is not None and options.get(name) is not False
     ]
+
+
+def is_column(cost: object) -> bool:
+    """Whether a cost is a column's name or an array, and not one number for every row."""
+    if isinstance(cost, str):
+        return values.as_decimal(cost) is None and cost.strip().lower() not in ("", "nan")
+    return isinstance(cost, Sized) and getattr(cost, "ndim", 1) > 0
+
+
+def columns_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The weights, costs and segments that are given row by row, by option."""
+    if len(both := given(options, "weight", "count")) > 1:
+        raise values.contradiction(*both)
+    if given(options, "weight") and given(options, "guarantee"):
+        raise InputError(
+            tr(
+                "{guarantee} has no sound form for sampling weights. Leave it out, or give "
+                "{count} if the weights count cases.",
+                guarantee=option("guarantee"),
+                count=option("count"),
+            )
+        )
+    return {
+        role: options[role]
+        for role in given(options, *ROLES)
+        if not role.startswith("cost") or is_column(options[role])
+    }
 
 
 def request_of(options: Mapping[str, Any]) -> Request:
@@ -101,7 +129,7 @@ def _costs(options: Mapping[str, object]) -> Costs:
     costs = Costs(
         *(
             1.0
-            if options.get(name) is None
+            if options.get(name) is None or is_column(options[name])
             else values.number_within(options[name], name, 0, values.MAX_COST)
             for name in ("cost_fn", "cost_fp")
         )

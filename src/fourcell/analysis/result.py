@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from fourcell.core.cells import Cells
 from fourcell.core.choice import Tie
@@ -13,8 +13,14 @@ from fourcell.core.ranking import Ranking
 from fourcell.core.regression import Errors
 from fourcell.core.rescaling import Rescaling
 from fourcell.inference.settings import Interval, Settings
+from fourcell.messages import tr
 from fourcell.sources.columns import Task
+from fourcell.sources.reading import Reading
 from fourcell.sources.table import Place
+
+if TYPE_CHECKING:
+    from fourcell.analysis.decisions import Check
+    from fourcell.analysis.mistakes import Mistakes
 
 Rule = Literal[">=", "<=", "nobody", "everybody", "given"]
 
@@ -40,6 +46,7 @@ class Scorecard:
     shown_threshold: str | None
     cells: Cells
     metrics: Mapping[str, Measure]
+    counts: Counts = field(repr=False, compare=False)
     goal: Goal | None = None
     """What chose it, where something did."""
     ties: tuple[Tie, ...] = ()
@@ -49,10 +56,13 @@ class Scorecard:
     threshold_interval: Interval | None = None
     shown_interval: tuple[str | None, str | None] | None = None
     """None stands for "flag nobody"."""
+    squares: Counts | None = field(default=None, repr=False, compare=False)
+    """For intervals, where rows have sampling weights or amounts."""
 
     @property
-    def counts(self) -> Counts:
-        return Counts.of(*self.cells, math.nan if self.threshold is None else self.threshold)
+    def saving(self) -> float:
+        """What it costs less than the better trivial rule."""
+        return self.metrics["cost"].baseline - self.metrics["cost"].value
 
     @property
     def judged(self) -> "Scorecard":
@@ -71,6 +81,12 @@ class RowError(NamedTuple):
     predicted: float
 
 
+class Matrix(NamedTuple):
+    labels: tuple[str, ...]
+    counts: Floats
+    """With the truth in rows."""
+
+
 @dataclass(frozen=True)
 class Model:
     name: str
@@ -85,6 +101,18 @@ class Model:
     errors: Errors | None = field(default=None, repr=False)
     """The same for regression."""
     is_probability: bool = False
+    segments: Mapping[str, Scorecard] = field(default_factory=dict)
+    pooled: tuple[frozenset[str], Scorecard] | None = None
+    """The segments that are too small to show on a page, and their sum."""
+    matrix: Matrix | None = None
+    classes: Mapping[str, Scorecard] = field(default_factory=dict)
+
+    def without_rows(self) -> "Model":
+        small, pool = self.pooled or (frozenset(), None)
+        segments = {name: card for name, card in self.segments.items() if name not in small}
+        if pool:
+            segments[tr("(small groups)")] = pool
+        return replace(self, largest_errors=(), rescaling=None, segments=segments)
 
 
 @dataclass(frozen=True)
@@ -111,6 +139,8 @@ class Data:
     truth: str | None = None
     positive: str | None = None
     positives: float | None = None
+    total: float = 0
+    """The summed weight, or else the rows."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +159,11 @@ class Result:
     settings: Settings = field(default_factory=Settings)
     resamples: int = 0
     comparisons: tuple[Comparison, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The names of the columns of weights, costs and segments, by option."""
+    reading: Reading = field(default_factory=Reading)
+    mistakes: "Mistakes | None" = None
+    check: "Check | None" = None
     command: str = ""
     """How the command line begins that would read the same data. It names no folder."""
     board_start: float | None = None
@@ -140,6 +175,7 @@ class Result:
         return not any(f.code in ("requirement-not-met", "goal-undefined") for f in self.findings)
 
     def without_rows(self) -> "Result":
-        """Without the values of single rows: the largest errors, and the ends of a rescaling."""
-        models = (replace(model, largest_errors=(), rescaling=None) for model in self.models)
-        return replace(self, models=tuple(models))
+        """Without what tells of single rows: the largest errors, a rescaling, and small groups."""
+        small = {name for model in self.models if model.pooled for name in model.pooled[0]}
+        findings = tuple(f for f in self.findings if f.values.get("segment") not in small)
+        return replace(self, models=tuple(m.without_rows() for m in self.models), findings=findings)

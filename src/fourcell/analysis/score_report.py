@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from fourcell.analysis import findings
-from fourcell.analysis.classification import Judged, assemble, describe, judge_given
+from fourcell.analysis.classification import Judged, assemble, class_cases, describe, judge_given
 from fourcell.analysis.comparisons import compare_scores
 from fourcell.analysis.request import Request
 from fourcell.analysis.result import Finding, Model, Result, Scorecard
 from fourcell.analysis.score_measures import score_measures
 from fourcell.analysis.scorecards import baselines, chosen_scorecard, rule_of, scorecard
 from fourcell.analysis.scored import Scored
+from fourcell.analysis.segments import with_segments
+from fourcell.analysis.tallies import tally
 from fourcell.analysis.uncertain import with_expected, with_intervals
 from fourcell.core.choice import Choice, choose
-from fourcell.core.counts import Costs
+from fourcell.core.counts import Costs, Counts
 from fourcell.core.goals import Goal
 from fourcell.core.metrics import METRICS
 from fourcell.core.ranking import flag_nobody
@@ -39,7 +42,7 @@ def report_scores(dataset: Dataset, columns: Sequence[Scored], request: Request)
     resamples = request.settings.resamples_at(
         sum(resampling_time(scored.ranking, request.grid, chooses=chooses) for scored in columns)
     )
-    judged = [_Judge(scored, request, resamples).judge(dataset) for scored in columns]
+    judged = [_Judge(dataset, scored, request, resamples).judge() for scored in columns]
     models = [model for model, _ in judged]
     # The baselines' net benefit needs a threshold, so they take the one that all models share.
     shared = {model.decision and model.decision.threshold for model in models}
@@ -48,6 +51,7 @@ def report_scores(dataset: Dataset, columns: Sequence[Scored], request: Request)
     )
     goal = replace(request.goal, on_probabilities=any(scored.is_probability for scored in columns))
     notes = [
+        *findings.about_classes(*class_cases(dataset, counts)),
         *findings.about_resampling(request.settings, resamples),
         *findings.about_reading(dataset),
     ]
@@ -65,12 +69,13 @@ def report_scores(dataset: Dataset, columns: Sequence[Scored], request: Request)
 
 @dataclass(frozen=True)
 class _Judge:
+    dataset: Dataset
     scored: Scored
     request: Request
     resamples: int
 
-    def judge(self, dataset: Dataset) -> Judged:
-        scored, request = self.scored, self.request
+    def judge(self) -> Judged:
+        dataset, scored, request = self.dataset, self.scored, self.request
         name, ranking, goal = scored.name, scored.ranking, scored.suited(request.goal)
         measures = score_measures(dataset, scored, self.resamples, request.settings)
         decision = None
@@ -82,7 +87,7 @@ class _Judge:
                 rule_of(ranking),
                 request.threshold_text,
             )
-            decision, found = judge_given(name, card, goal, request.settings)
+            decision, found = judge_given(name, card, goal, request.settings, self._squares(card))
         elif not goal.is_stated:
             candidates = self._candidates(goal)
             found = list(findings.against_baselines(name, candidates[0], goal, METRICS["accuracy"]))
@@ -111,13 +116,23 @@ class _Judge:
             ranking=ranking,
             is_probability=scored.is_probability,
         )
-        return model, [*findings.about_scores(name, ranking, measures["auc"].value), *found]
+        flags = partial(scored.flags, decision.threshold if decision else None)
+        model, of_segments = with_segments(model, dataset, flags, goal, request.settings)
+        about_scores = findings.about_scores(
+            name, ranking, measures["auc"], is_sampled=dataset.is_sampled
+        )
+        return model, [*about_scores, *found, *of_segments]
+
+    def _squares(self, card: Scorecard) -> Counts | None:
+        if not self.scored.ranking.rows_to_draw:
+            return None
+        return tally(self.dataset, partial(self.scored.flags, card.threshold)).squares
 
     def _card(self, choice: Choice, goal: Goal) -> Scorecard:
         card = chosen_scorecard(
             self.scored.ranking, choice, goal, observed=self.request.grid is None
         )
-        return with_intervals(card, goal, self.request.settings)
+        return with_intervals(card, goal, self.request.settings, self._squares(card))
 
     def _candidates(self, terms: Goal) -> tuple[Scorecard, ...]:
         goals = (

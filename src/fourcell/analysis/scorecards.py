@@ -70,7 +70,12 @@ def _scorecards(counts: Counts, goal: Goal, rule: Rule) -> Iterator[Scorecard]:
         threshold = tie_at(counts, index).threshold if has_threshold else None
         is_nobody = has_threshold and threshold is None
         yield Scorecard(
-            "nobody" if is_nobody else rule, threshold, None, cells_at(counts, index), measures
+            "nobody" if is_nobody else rule,
+            threshold,
+            None,
+            cells_at(counts, index),
+            measures,
+            counts[index : index + 1],
         )
 
 

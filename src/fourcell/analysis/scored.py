@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 
-from fourcell.core.counts import Scores
+import numpy as np
+
+from fourcell.core.counts import Bools, Scores
 from fourcell.core.goals import Goal
 from fourcell.core.ranking import Ranking
 from fourcell.core.rescaling import Rescaling
 from fourcell.core.sorted_scores import SortedScores
+from fourcell.core.weighted_scores import LoadedRows, WeightedScores
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.dataset import Batch, Dataset
 
@@ -22,6 +25,12 @@ class Scored:
 
     def scores(self, batch: Batch) -> Scores:
         return _rescaled(batch.outputs[self.index], self.rescaling)
+
+    def flags(self, threshold: float | None, batch: Batch) -> Bools:
+        scores = self.scores(batch)
+        with np.errstate(over="ignore"):
+            line = self.ranking.dtype.type(math.nan if threshold is None else threshold)
+        return np.asarray(scores <= line if self.ranking.lower_is_positive else scores >= line)
 
     @property
     def was_probability(self) -> bool:
@@ -42,12 +51,25 @@ def _rescaled(scores: Scores, rescaling: Rescaling | None) -> Scores:
     return rescaling(scores) if rescaling else scores
 
 
-def count_scores(dataset: Dataset, index: int, *, lower_is_positive: bool, rescale: bool) -> Scored:
-    rescaling = _rescaling(dataset, index) if rescale else None
-    pairs = ((b.truth, _rescaled(b.outputs[index], rescaling)) for b in dataset.batches())
-    return Scored(
-        dataset.output_names[index], index, SortedScores(pairs, lower_is_positive), rescaling
+def count_scores(
+    dataset: Dataset, index: int, *, lower_is_positive: bool, rescale: bool | Rescaling
+) -> Scored:
+    rescaling = (
+        rescale
+        if isinstance(rescale, Rescaling)
+        else _rescaling(dataset, index)
+        if rescale
+        else None
     )
+    rows = (
+        LoadedRows(b.truth, _rescaled(b.outputs[index], rescaling), b.weight, b.amount)
+        for b in dataset.batches()
+    )
+    if dataset.columns.keys() - {"by"}:
+        ranking: Ranking = WeightedScores(rows, lower_is_positive, is_sampled=dataset.is_sampled)
+    else:
+        ranking = SortedScores((loaded[:2] for loaded in rows), lower_is_positive)
+    return Scored(dataset.output_names[index], index, ranking, rescaling)
 
 
 def _rescaling(dataset: Dataset, index: int) -> Rescaling:

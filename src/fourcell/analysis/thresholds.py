@@ -1,16 +1,17 @@
 """The table of every candidate threshold."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fourcell.analysis import findings
-from fourcell.analysis.classification import describe
+from fourcell.analysis.classification import class_cases, describe
 from fourcell.analysis.request import Request
 from fourcell.analysis.result import Data, Finding
 from fourcell.analysis.scored import Scored
 from fourcell.core.counts import Counts
-from fourcell.core.ranking import candidates
+from fourcell.core.ranking import candidates, flag_nobody
 from fourcell.sources.dataset import Dataset
 
 
@@ -20,9 +21,12 @@ class ThresholdTable:
     request: Request
     counts: Counts
     """Thresholds rising, and "flag nobody" last where it is a candidate."""
+    columns: Mapping[str, str]
 
 
-def tabulate(scored: Scored, request: Request) -> ThresholdTable:
+def tabulate(
+    scored: Scored, request: Request, columns: Mapping[str, str] | None = None
+) -> ThresholdTable:
     ranking = scored.ranking
     request = replace(
         request.for_classes(ranking.positives, ranking.negatives), goal=scored.suited(request.goal)
@@ -31,13 +35,13 @@ def tabulate(scored: Scored, request: Request) -> ThresholdTable:
     if ranking.lower_is_positive:
         falling = len(counts) - int(np.isnan(counts.threshold[-1]))
         counts = Counts.joined([counts[:falling][::-1], counts[falling:]])
-    return ThresholdTable(scored, request, counts)
+    return ThresholdTable(scored, request, counts, columns or {})
 
 
 def about_table(dataset: Dataset, table: ThresholdTable) -> tuple[Data, list[Finding]]:
     ranking = table.scored.ranking
     found = [
-        *findings.about_classes(ranking.positives, ranking.negatives),
+        *findings.about_classes(*class_cases(dataset, flag_nobody(ranking))),
         *findings.about_reading(dataset),
     ]
     return describe(dataset, ranking.positives), found

@@ -5,24 +5,36 @@ from dataclasses import replace
 
 from fourcell.analysis.result import Scorecard
 from fourcell.analysis.scorecards import scorecard, show_threshold
-from fourcell.core.counts import Floats
+from fourcell.core.counts import Counts, Floats
 from fourcell.core.goals import Goal
 from fourcell.core.ranking import Ranking
-from fourcell.inference.cell_intervals import cell_intervals
+from fourcell.inference.cell_intervals import DRAWS, cell_intervals
 from fourcell.inference.score_bootstrap import try_out_of_bag
 from fourcell.inference.settings import Settings
 
 
-def with_intervals(card: Scorecard, goal: Goal, settings: Settings) -> Scorecard:
+def with_intervals(
+    card: Scorecard,
+    goal: Goal,
+    settings: Settings,
+    squares: Counts | None = None,
+    draws: int = DRAWS,
+) -> Scorecard:
     def added(to: Scorecard, judged_by: Goal) -> Scorecard:
-        intervals = cell_intervals(card.counts, judged_by, settings, can_flag=card.rule != "nobody")
+        intervals = cell_intervals(
+            card.counts, squares, judged_by, settings, can_flag=card.rule != "nobody", draws=draws
+        )
         return replace(
             to,
             metrics={name: replace(m, interval=intervals[name]) for name, m in to.metrics.items()},
         )
 
     observed = added(card, replace(goal, prevalence=None))
-    return replace(observed, at_prevalence=card.at_prevalence and added(card.at_prevalence, goal))
+    return replace(
+        observed,
+        squares=squares,
+        at_prevalence=card.at_prevalence and added(card.at_prevalence, goal),
+    )
 
 
 def with_expected(

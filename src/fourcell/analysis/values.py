@@ -21,7 +21,7 @@ MAX_COUNT = 10**15
 MAX_COST = 1e100
 
 
-def _decimal(text: str) -> Decimal | None:
+def as_decimal(text: str) -> Decimal | None:
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").strip()
     try:
         value = Decimal(text.removesuffix("%"))
@@ -36,7 +36,7 @@ def number(value: object, name: str) -> float:
     """Any number but NaN. `85%` is 0.85."""
     if isinstance(value, float | np.floating) and not math.isnan(value):
         return float(value)
-    if (parsed := _decimal(str(value))) is None:
+    if (parsed := as_decimal(str(value))) is None:
         raise InputError(
             tr(
                 "{option} takes a number such as 0.5, not {value}.",
@@ -116,7 +116,7 @@ def grid_of(options: Mapping[str, Any]) -> Floats | None:
 
 
 def _spaced_points(text: str) -> Floats:
-    parts = [_decimal(part) for part in text.split(":")]
+    parts = [as_decimal(part) for part in text.split(":")]
     numbers = [part for part in parts if part is not None and part.is_finite()]
     if len(parts) != 3 or len(numbers) != 3 or numbers[0] > numbers[1] or numbers[2] <= 0:
         raise InputError(
@@ -156,7 +156,7 @@ def contradiction(first: str, second: str) -> InputError:
 def requirement(typed: object) -> Requirement:
     text = str(typed).replace("\u2264", "<=").replace("\u2265", ">=")
     parts = re.fullmatch(r"\s*([\w. -]+?)\s*(<=|>=)\s*([^<>=]+?)\s*", text)
-    if parts is None or (parsed := _decimal(parts[3])) is None:
+    if parts is None or (parsed := as_decimal(parts[3])) is None:
         raise InputError(
             tr(
                 "{value} is not a requirement. Write a metric, <= or >=, and a number, in quotes: "

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from fourcell.analysis.classification import count_labels
 from fourcell.analysis.values import MAX_COUNT, number_within
 from fourcell.core.cells import Cells
-from fourcell.messages import InputError, quoted, tr
+from fourcell.messages import InputError, listed, option, quoted, tr
 from fourcell.sources.loading import load
 from fourcell.sources.reading import Reading
 
@@ -19,20 +19,33 @@ class BasicScores(NamedTuple):
 
 
 def count(
-    truth: Any, predicted: Any, *, positive: object = None, one_vs_rest: bool = False
+    truth: Any,
+    predicted: Any,
+    *,
+    positive: object = None,
+    one_vs_rest: bool = False,
+    weight: Any = None,
 ) -> Cells:
     """Count the four cells of predicted labels against the truth.
 
     >>> count(["ill", "ill", "well"], ["ill", "well", "well"], positive="ill")
     Cells(tp=1, fp=0, fn=1, tn=1)
     """
+    loads = {} if weight is None else {"weight": weight}
     dataset = load(
-        None,
-        ["labels"],
-        truth,
-        {"predicted": predicted},
-        Reading(positive, one_vs_rest),
+        None, ["labels"], truth, {"predicted": predicted}, Reading(positive, one_vs_rest), loads
     )
+    if dataset.task == "multiclass":
+        raise InputError(
+            tr(
+                "There are {count} labels: {labels}. Set one against the others with {positive} "
+                "and {one_vs_rest}, or call report().",
+                count=len(dataset.labels),
+                labels=listed(dataset.labels),
+                positive=option("positive"),
+                one_vs_rest=option("one_vs_rest", True),
+            )
+        )
     return count_labels(dataset, 0)
 
 

@@ -90,7 +90,7 @@ class Report:
             return as_text(report_parts(result))
 
 
-def _run(
+def run_call(
     analyse: Callable[[], Result], options: Mapping[str, Any], group: type, data: Any = None
 ) -> Report:
     with speaking(options.get("lang")):
@@ -103,19 +103,21 @@ def _run(
 
 def report(data: Any = None, **options: Unpack[ReportOptions]) -> Report:
     """Judge scores or predicted labels. `data` is a path or a frame, or is left out with arrays."""
-    return _run(lambda: commands.run_report(data, options), options, ReportOptions, data)
+    return run_call(lambda: commands.run_report(data, options), options, ReportOptions, data)
 
 
 def regression(data: Any = None, **options: Unpack[RegressionOptions]) -> Report:
     """Judge numeric predictions, beside always guessing one value."""
-    return _run(lambda: commands.run_regression(data, options), options, RegressionOptions, data)
+    return run_call(
+        lambda: commands.run_regression(data, options), options, RegressionOptions, data
+    )
 
 
 def cells(tp: int, fp: int, fn: int, tn: int, **options: Unpack[CellsOptions]) -> Report:
     """The report for four counts that you already have."""
-    return _run(lambda: commands.run_cells((tp, fp, fn, tn), options), options, CellsOptions)
+    return run_call(lambda: commands.run_cells((tp, fp, fn, tn), options), options, CellsOptions)
 
 
 def demo(**options: Unpack[DemoOptions]) -> Report:
     """The report for the lesson's 1,000 people, on whole-number thresholds."""
-    return _run(lambda: commands.run_demo(options), options, DemoOptions)
+    return run_call(lambda: commands.run_demo(options), options, DemoOptions)

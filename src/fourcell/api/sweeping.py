@@ -1,5 +1,6 @@
 """Every threshold of one column of scores."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -8,13 +9,13 @@ import numpy as np
 from fourcell.analysis import values
 from fourcell.analysis.findings import why_no_choice
 from fourcell.analysis.options import ChoiceOptions, TableOfThresholdsOptions, refuse_unknown
-from fourcell.analysis.request import request_of
+from fourcell.analysis.request import Request, columns_in, given, is_column, request_of
 from fourcell.analysis.scored import Scored, count_scores
 from fourcell.analysis.thresholds import tabulate
 from fourcell.core import curves
 from fourcell.core.cells import Cells, cells_at
 from fourcell.core.choice import Choice, choose
-from fourcell.messages import InputError, NoThreshold, tr
+from fourcell.messages import InputError, NoThreshold, option, tr
 from fourcell.sources.loading import load
 from fourcell.sources.reading import Reading
 from fourcell.views.findings import sentence
@@ -27,8 +28,14 @@ if TYPE_CHECKING:
 class Sweep:
     """Scores counted against the truth once, to ask any threshold or goal of. Made by `sweep`."""
 
-    def __init__(self, scored: Scored, positive: str | None) -> None:
+    def __init__(self, scored: Scored, positive: str | None, loads: Mapping[str, Any]) -> None:
         self._scored, self._ranking = scored, scored.ranking
+        # Only which kinds of column there were matters now, and any cost that is one number.
+        self._terms: dict[str, Any] = {
+            name: [] if is_column(value) else value
+            for name, value in loads.items()
+            if value is not None
+        }
         self.positive = positive
         """The positive class, as text."""
 
@@ -56,6 +63,22 @@ class Sweep:
         """
         return self._areas.average_precision
 
+    def _request(self, options: Mapping[str, Any]) -> Request:
+        if clashes := [
+            n
+            for n in given(options, "cost_fn", "cost_fp")
+            if is_column(options[n]) or is_column(self._terms.get(n))
+        ]:
+            raise InputError(
+                tr(
+                    "Costs that differ by row are given once, to sweep({option}).",
+                    option=option(clashes[0]),
+                )
+            )
+        terms = self._terms | {name: options[name] for name in given(options, *options)}
+        columns_in(terms)
+        return request_of(terms)
+
     def at(self, threshold: float) -> Cells:
         """The four cells at this threshold."""
         return cells_at(self._ranking.at(np.array([values.number(threshold, "threshold")])))
@@ -66,7 +89,7 @@ class Sweep:
         Raises `NoThreshold` where none qualifies.
         """
         refuse_unknown(options, ChoiceOptions)
-        request = request_of({**options, "best": metric})
+        request = self._request({**options, "best": metric})
         ranking, goal = self._ranking, request.goal
         if not goal.is_stated:
             raise InputError(
@@ -80,7 +103,7 @@ class Sweep:
     def table(self, **options: Unpack[TableOfThresholdsOptions]) -> "pl.DataFrame":
         """Cells and metrics for each candidate: thresholds rising, and "flag nobody" last."""
         refuse_unknown(options, TableOfThresholdsOptions)
-        return as_frame(tabulate(self._scored, request_of(options)))
+        return as_frame(tabulate(self._scored, self._request(options)))
 
     def roc(self) -> curves.RocCurve:
         """The ROC curve, with a point for every distinct score."""
@@ -99,12 +122,18 @@ def sweep(
     one_vs_rest: bool = False,
     lower_is_positive: bool = False,
     rescale: bool = False,
+    weight: Any = None,
+    count: Any = None,
+    cost_fn: Any = None,
+    cost_fp: Any = None,
 ) -> Sweep:
     """Count scores against the truth at every threshold.
 
     >>> sweep([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).best(require="fn<=0").threshold
     0.4
     """
-    dataset = load(None, ["scores"], truth, {"score": score}, Reading(positive, one_vs_rest))
+    loads = {"weight": weight, "count": count, "cost_fn": cost_fn, "cost_fp": cost_fp}
+    reading = Reading(positive, one_vs_rest)
+    dataset = load(None, ["scores"], truth, {"score": score}, reading, columns_in(loads))
     scored = count_scores(dataset, 0, lower_is_positive=lower_is_positive, rescale=rescale)
-    return Sweep(scored, dataset.positive)
+    return Sweep(scored, dataset.positive, loads)

@@ -22,7 +22,7 @@ class Command:
     """Takes the options that were given, and returns the exit status."""
     shared: type
     own: Mapping[str, Option] = field(default_factory=dict)
-    file: Literal["FILE", "[FILE]", ""] = "FILE"
+    file: Literal["FILE", "[FILE]", "DECISION FILE", ""] = "FILE"
 
     @property
     def options(self) -> dict[str, Option]:

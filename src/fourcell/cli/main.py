@@ -9,7 +9,7 @@ from itertools import pairwise
 import click
 
 from fourcell import __version__
-from fourcell.cli import board, cells, classroom, demo, lesson, regression, report, sweep
+from fourcell.cli import board, cells, check, classroom, demo, lesson, regression, report, sweep
 from fourcell.cli.command import Command
 from fourcell.cli.help import help_for, overview
 from fourcell.messages import LANGUAGES, InputError, language, listed, nearest, quoted, speaking, tr
@@ -17,7 +17,7 @@ from fourcell.views.terminal import WIDTH, wrapped
 
 COMMANDS = {
     module.COMMAND.name: module.COMMAND
-    for module in (demo, report, board, sweep, cells, regression, lesson, classroom)
+    for module in (demo, report, board, sweep, cells, regression, check, lesson, classroom)
 }
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -108,14 +108,14 @@ def _run(command: Command, words: list[str]) -> int:
         print(help_for(command))
         return 0
     options, loose = command.given(parsed), parsed["words"]
-    if extra := loose[bool(command.file) :]:
+    names = command.file.strip("[]").lower().split()
+    if extra := loose[len(names) :]:
         problem = tr(
             "Unexpected {words}. Put quotes round a value that has spaces.", words=listed(extra)
         )
         raise InputError(f"{problem} {see_help}")
-    if loose:
-        options["file"] = loose[0]
-    elif command.file == "FILE":
+    options |= dict(zip(names, loose, strict=False))
+    if len(loose) < len(names) and command.file != "[FILE]":
         example = f"fourcell {command.name} {command.example}"
         raise InputError(tr("Name a file, as in: {command}", command=example))
     with speaking(None if options.get("lang") in LANGUAGES else options.get("lang")):

@@ -25,7 +25,7 @@ def run(options: Options) -> int:
         check_output(output, [".csv"], source_of(options))
     request = request_of(options)
     dataset = read(options["file"], ["scores"], options.get("score"), options)
-    table = tabulate(count_each(dataset, options)[0], request)
+    table = tabulate(count_each(dataset, options)[0], request, dataset.columns)
     data, findings = about_table(dataset, table)
     if output:
         with writing(output) as file:

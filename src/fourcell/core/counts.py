@@ -32,6 +32,8 @@ class Counts:
     costs: Costs = Costs()  # noqa: RUF009 - immutable
     on_probabilities: bool = False
     """Whether each threshold is a probability, which net benefit needs."""
+    amounts: "Counts | None" = None
+    """Where errors have their own prices: the sum of those in each cell."""
 
     @classmethod
     def of(
@@ -48,14 +50,27 @@ class Counts:
 
     @classmethod
     def joined(cls, parts: Sequence["Counts"]) -> Self:
-        return cls.of(*map(np.concatenate, zip(*(part.columns for part in parts), strict=True)))
+        counts = cls.of(*map(np.concatenate, zip(*(part.columns for part in parts), strict=True)))
+        amounts = [part.amounts for part in parts if part.amounts is not None]
+        return replace(counts, amounts=Counts.joined(amounts)) if amounts else counts
 
     def __len__(self) -> int:
         return len(self.tp)
 
+    def __bool__(self) -> bool:
+        return True
+
     def __getitem__(self, which: slice | Bools | Indices) -> Self:
         tp, fp, fn, tn, threshold = (column[which] for column in self.columns)
-        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, threshold=threshold)
+        return replace(
+            self,
+            tp=tp,
+            fp=fp,
+            fn=fn,
+            tn=tn,
+            threshold=threshold,
+            amounts=self.amounts and self.amounts[which],
+        )
 
     @property
     def columns(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
@@ -83,10 +98,24 @@ class Counts:
 
     def flagging_nobody(self) -> Self:
         """The same rows under a rule with no model. Net benefit still reads the thresholds."""
-        return replace(self, tp=0 * self.tp, fp=0 * self.fp, fn=self.positives, tn=self.negatives)
+        return replace(
+            self,
+            tp=0 * self.tp,
+            fp=0 * self.fp,
+            fn=self.positives,
+            tn=self.negatives,
+            amounts=self.amounts and self.amounts.flagging_nobody(),
+        )
 
     def flagging_everybody(self) -> Self:
-        return replace(self, tp=self.positives, fp=self.negatives, fn=0 * self.fn, tn=0 * self.tn)
+        return replace(
+            self,
+            tp=self.positives,
+            fp=self.negatives,
+            fn=0 * self.fn,
+            tn=0 * self.tn,
+            amounts=self.amounts and self.amounts.flagging_everybody(),
+        )
 
     def trivial(self) -> Self:
         """Flag nobody, then flag everybody, on the first rule's rows."""
@@ -94,17 +123,23 @@ class Counts:
 
     def with_alarms_of(self, other: "Counts") -> Self:
         """These rules' positives, with the negatives as `other` divides them."""
-        return replace(self, fp=other.fp, tn=other.tn)
+        amounts = self.amounts and other.amounts and self.amounts.with_alarms_of(other.amounts)
+        return replace(self, fp=other.fp, tn=other.tn, amounts=amounts)
 
     def at_prevalence(self, prevalence: float) -> Self:
         """As many rows with another share of positives, recall and specificity held."""
-        had_positives, had_negatives = self.positives, self.negatives
         positives = prevalence * self.rows
-        negatives = self.rows - positives
+        return self.scaled(positives, self.positives, self.rows - positives, self.negatives)
+
+    def scaled(
+        self, positives: Floats, had_positives: Floats, negatives: Floats, had_negatives: Floats
+    ) -> Self:
+        sizes = positives, had_positives, negatives, had_negatives
         return replace(
             self,
             tp=self.tp * positives / had_positives,
             fn=self.fn * positives / had_positives,
             fp=self.fp * negatives / had_negatives,
             tn=self.tn * negatives / had_negatives,
+            amounts=self.amounts and self.amounts.scaled(*sizes),
         )

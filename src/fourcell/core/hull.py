@@ -8,9 +8,14 @@ from fourcell.core.ranking import Ranking, flag_nobody
 
 def hull_of(ranking: Ranking) -> Counts:
     """The scores on the hull, laxest first, and then "flag nobody"."""
-    parts = ranking.map_blocks(lambda block: block.counts[on_hull(block.counts)])
-    finalists = Counts.joined([*parts, flag_nobody(ranking)])
-    return finalists[on_hull(finalists)]
+    parts = ranking.map_blocks(lambda block: on_hulls(block.counts))
+    return on_hulls(Counts.joined([*parts, flag_nobody(ranking)]))
+
+
+def on_hulls(counts: Counts) -> Counts:
+    """Amounts have a hull of their own, on which the least cost lies."""
+    rules = on_hull(counts)
+    return counts[np.union1d(rules, on_hull(counts.amounts)) if counts.amounts else rules]
 
 
 def on_hull(counts: Counts) -> Indices:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from fourcell.core.counts import Bools, Counts, Floats
+from fourcell.core.counts import Bools, Counts, Floats, Indices
 from fourcell.core.threads import Out
 
 
@@ -19,6 +19,17 @@ class Block:
     positives: Floats
     """The positives that have exactly each score."""
     negatives: Floats
+
+
+class Items(NamedTuple):
+    """One class's rows, laxest first, where each has a weight or an amount of its own."""
+
+    sizes: Floats
+    """How many cases each row stands for."""
+    edges: Indices
+    """How many rows each threshold leaves unflagged."""
+    weight: Floats
+    amount: Floats | None
 
 
 class Ranking(Protocol):
@@ -45,7 +56,15 @@ class Ranking(Protocol):
     def positive_scores_at_most(self) -> int:
         """A cheap bound on how many distinct scores the positives have."""
 
-    def at(self, thresholds: Floats) -> Counts: ...
+    @property
+    def rows_to_draw(self) -> int | None:
+        """How many rows a resample must tell apart; None where those of one score are alike."""
+
+    def itemised(self, thresholds: Floats) -> tuple[Items, Items]:
+        """The positives and the negatives, where `rows_to_draw` says that they differ."""
+
+    def at(self, thresholds: Floats) -> Counts:
+        """A threshold of NaN flags nobody."""
 
     def next_laxer(self, threshold: float) -> float | None:
         """The nearest score that `threshold` does not flag."""
@@ -61,7 +80,7 @@ class Ranking(Protocol):
 
 
 def flag_nobody(ranking: Ranking) -> Counts:
-    return Counts.of(0, 0, ranking.positives, ranking.negatives)
+    return ranking.at(np.array([np.nan]))
 
 
 def candidates(ranking: Ranking, grid: Floats | None = None) -> Counts:

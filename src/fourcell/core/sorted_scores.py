@@ -11,7 +11,7 @@ from itertools import compress, pairwise
 import numpy as np
 
 from fourcell.core.counts import Bools, Counts, Floats, Indices, Scores
-from fourcell.core.ranking import Block
+from fourcell.core.ranking import Block, Items
 from fourcell.core.threads import Out, map_on_threads
 
 BLOCK_ROWS = 1 << 16
@@ -26,8 +26,8 @@ class SortedScores:
         self.dtype = np.result_type(*(scores.dtype for _, scores in held))
         self._sign = -1.0 if lower_is_positive else 1.0
         rows = sum(len(truth) for truth, _ in held)
-        self.positives = sum(int(np.count_nonzero(truth)) for truth, _ in held)
-        self.negatives = rows - self.positives
+        self.positives: float = sum(int(np.count_nonzero(truth)) for truth, _ in held)
+        self.negatives: float = rows - self.positives
         self._large = rows > 2 * BLOCK_ROWS
         self._pos, self._neg = map_on_threads(
             lambda positive: self._sorted_class(held, positive),
@@ -36,7 +36,7 @@ class SortedScores:
         )
 
     def _sorted_class(self, batches: list[tuple[Bools, Scores]], positive: bool) -> Scores:
-        values = np.empty(self.positives if positive else self.negatives, self.dtype)
+        values = np.empty(int(self.positives if positive else self.negatives), self.dtype)
         filled = 0
         for truth, scores in batches:
             for start in range(0, len(truth), BLOCK_ROWS):
@@ -61,6 +61,13 @@ class SortedScores:
         return sum(
             1 if v[0] == v[-1] else 1 + int(np.count_nonzero(v[1:] != v[:-1])) for v in parts
         )
+
+    @property
+    def rows_to_draw(self) -> int | None:
+        return None
+
+    def itemised(self, thresholds: Floats) -> tuple[Items, Items]:
+        raise NotImplementedError("rows of one score are all alike here")
 
     def at(self, thresholds: Floats) -> Counts:
         keys = self._stored(thresholds)
@@ -100,6 +107,10 @@ class SortedScores:
         fn, tn = positives_below.astype(np.float64), negatives_below.astype(np.float64)
         return Counts(self.positives - fn, self.negatives - tn, fn, tn, threshold)
 
+    def _between(self, positive: bool, start: Indices, stop: Indices) -> Floats:
+        """The weight of a class's rows between these positions."""
+        return np.subtract(stop, start, dtype=np.float64)
+
     def _thresholds(self, keys: Scores) -> Floats:
         return np.subtract(0.0, keys, dtype=np.float64) if self._sign < 0 else keys + np.float64(0)
 
@@ -112,7 +123,7 @@ class SortedScores:
             after = self._pos.searchsorted(mark, "right"), self._neg.searchsorted(mark, "right")
             # A long tie is a slice of its own, which is then counted without being read.
             cuts += [before, after] if sum(after) - sum(before) > BLOCK_ROWS else [before]
-        cuts.append((self.positives, self.negatives))
+        cuts.append((len(self._pos), len(self._neg)))
         return [(slice(a[0], b[0]), slice(a[1], b[1])) for a, b in pairwise(cuts) if a != b]
 
     @cached_property
@@ -121,27 +132,26 @@ class SortedScores:
 
     def _positive_block(self, positives: slice, negatives: slice) -> Block:
         keys, edges = _runs(self._pos[positives])
+        edges += positives.start
         neg = self._neg[negatives]
-        below = neg.searchsorted(keys)
+        below = neg.searchsorted(keys) + negatives.start
         tied = np.zeros(len(keys))
         if len(neg):
-            (shared,) = (neg.take(below, mode="clip") == keys).nonzero()
-            tied[shared] = neg.searchsorted(keys[shared], "right") - below[shared]
-        counts = self._counts(
-            edges[:-1] + positives.start, below + negatives.start, self._thresholds(keys)
-        )
-        return Block(counts, np.subtract(edges[1:], edges[:-1], dtype=np.float64), tied)
+            (shared,) = (self._neg.take(below, mode="clip") == keys).nonzero()
+            after = neg.searchsorted(keys[shared], "right") + negatives.start
+            tied[shared] = self._between(False, below[shared], after)
+        counts = self._counts(edges[:-1], below, self._thresholds(keys))
+        return Block(counts, self._between(True, edges[:-1], edges[1:]), tied)
 
     def _full_block(self, positives: slice, negatives: slice) -> Block:
         pos, neg = self._pos[positives], self._neg[negatives]
         keys, _ = _runs(np.sort(np.concatenate([_runs(pos)[0], _runs(neg)[0]])))
-        pos_below, neg_below = pos.searchsorted(keys), neg.searchsorted(keys)
+        up = np.append(pos.searchsorted(keys), len(pos)) + positives.start
+        down = np.append(neg.searchsorted(keys), len(neg)) + negatives.start
         return Block(
-            self._counts(
-                pos_below + positives.start, neg_below + negatives.start, self._thresholds(keys)
-            ),
-            np.diff(pos_below, append=len(pos)).astype(np.float64),
-            np.diff(neg_below, append=len(neg)).astype(np.float64),
+            self._counts(up[:-1], down[:-1], self._thresholds(keys)),
+            self._between(True, up[:-1], up[1:]),
+            self._between(False, down[:-1], down[1:]),
         )
 
 

@@ -1,7 +1,7 @@
 """Scores as probabilities: Brier score, log loss, and how often each probability comes true."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,54 +13,69 @@ from fourcell.core.threads import map_on_threads
 from fourcell.inference.cell_intervals import wilson
 from fourcell.inference.settings import Interval, Settings
 
-_ROWS_AT_ONCE = 1 << 16
 _BINS = 12
 _FEWEST_IN_A_BIN = 10
 
 
 def probability_losses(
-    batches: Iterable[tuple[Bools, Scores]], settings: Settings
+    pieces: Iterable[Sequence[tuple[Bools, Scores, Floats | None]]],
+    settings: Settings,
+    *,
+    is_sampled: bool,
 ) -> dict[str, tuple[float, Interval | None]]:
     """The Brier score and the log loss, each with its interval."""
-    parts = []
-    for truth, scores in batches:
-        starts = range(0, len(truth), _ROWS_AT_ONCE)
-        pieces = [
-            (truth[at : at + _ROWS_AT_ONCE], scores[at : at + _ROWS_AT_ONCE]) for at in starts
-        ]
-        parts += map_on_threads(
-            lambda piece: _loss_sums(*piece), pieces, worthwhile=len(pieces) > 2
+    sums = np.zeros((2, 6))
+    for batch in pieces:
+        sums += np.sum(
+            map_on_threads(
+                lambda piece: _loss_sums(*piece, is_sampled), batch, worthwhile=len(batch) > 2
+            ),
+            axis=0,
         )
-    rows, brier, brier_squares, log, log_squares = map(math.fsum, zip(*parts, strict=True))
-    low, high = _mean_interval(brier, brier_squares, rows, settings) or wilson(
-        brier, rows, settings.z
+    (brier, interval), log_loss = (
+        _mean_and_interval(*row, settings=settings) for row in sums.tolist()
     )
-    return {
-        "brier": (brier / rows, (low, min(high, 1))),
-        "log_loss": (log / rows, _mean_interval(log, log_squares, rows, settings)),
-    }
+    rows = sums[0, 1] ** 2 / sums[0, 3]
+    low, high = interval or wilson(brier * rows, rows, settings.z)
+    return {"brier": (brier, (low, min(high, 1))), "log_loss": log_loss}
 
 
-def _loss_sums(truth: Bools, scores: Scores) -> tuple[float, ...]:
+def _loss_sums(
+    truth: Bools, scores: Scores, weight: Floats | None, is_sampled: bool
+) -> list[list[float]]:
     squared = np.square(np.subtract(scores, truth, dtype=np.float64))
     with np.errstate(divide="ignore"):
         log = -np.log(np.abs(np.subtract(scores, ~truth, dtype=np.float64)))
-    return len(truth), squared.sum(), np.square(squared).sum(), log.sum(), np.square(log).sum()
+    if weight is None:
+        rows = len(truth)
+        return [
+            [rows, rows, (total := loss.sum()), rows, total, np.square(loss).sum()]
+            for loss in (squared, log)
+        ]
+    cases, spread = (len(truth), weight * weight) if is_sampled else (weight.sum(), weight)
+    return [
+        [
+            cases,
+            weight.sum(),
+            (weight * loss).sum(),
+            *((spread * loss**power).sum() for power in (0, 1, 2)),
+        ]
+        for loss in (squared, log)
+    ]
 
 
-def _mean_interval(
-    total: float, squares: float, rows: float, settings: Settings
-) -> Interval | None:
+def _mean_and_interval(
+    cases: float, weight: float, total: float, *moments: float, settings: Settings
+) -> tuple[float, Interval | None]:
     """Normal on the log scale, since a few large losses make most of the mean."""
-    mean = total / rows
-    if (
-        rows < 2
-        or not 0 < mean < math.inf
-        or (spread := squares / rows - mean * mean) <= 1e-12 * mean * mean
-    ):
-        return None
-    factor = math.exp(settings.z * math.sqrt(spread / (rows - 1)) / mean)
-    return mean / factor, mean * factor
+    mean, (zeroth, first, second) = total / weight, moments
+    if cases < 2 or not 0 < mean < math.inf:
+        return mean, None
+    spread = second - 2 * mean * first + mean * mean * zeroth
+    if spread <= 1e-12 * second:
+        return mean, None
+    factor = math.exp(settings.z * math.sqrt(spread * cases / (cases - 1)) / total)
+    return mean, (mean / factor, mean * factor)
 
 
 def prevalence_losses(prevalence: float) -> dict[str, float]:
@@ -76,7 +91,9 @@ class CalibrationBin:
     interval: Interval
 
 
-def calibration_of(ranking: Ranking, settings: Settings) -> list[CalibrationBin]:
+def calibration_of(
+    ranking: Ranking, settings: Settings, cases_a_weight: float = 1
+) -> list[CalibrationBin]:
     """Bins of equal width. Small ones are pooled, so that no mean is one row's score."""
     edges = round_points(*span_of_scores(ranking), _BINS)[1:-1]
 
@@ -89,7 +106,7 @@ def calibration_of(ranking: Ranking, settings: Settings) -> list[CalibrationBin]
 
     pooled: list[Floats] = []
     held = np.zeros(3)
-    for totals in np.sum(ranking.map_full_blocks(sums), axis=0):
+    for totals in np.sum(ranking.map_full_blocks(sums), axis=0) * cases_a_weight:
         held = held + totals
         if held[0] >= _FEWEST_IN_A_BIN:
             pooled, held = [*pooled, held], np.zeros(3)

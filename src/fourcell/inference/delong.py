@@ -10,7 +10,6 @@ from fourcell.core.ranking import Block, Ranking
 from fourcell.inference.settings import Interval, Settings
 
 _LOGIT_BEYOND = 0.95
-_ROWS_AT_ONCE = 1 << 20
 
 
 def auc_variance(ranking: Ranking, auc: float) -> float:
@@ -39,16 +38,15 @@ def auc_variance(ranking: Ranking, auc: float) -> float:
     return variance if variance > 1e-15 / negatives else 0.0
 
 
-def auc_interval(ranking: Ranking, auc: float, settings: Settings) -> Interval | None:
-    if math.isnan(auc):
-        return None
-    variance = auc_variance(ranking, auc) if 0 < auc < 1 else 0.0
-    if variance == 0:
-        return _score_interval(auc, ranking.positives, ranking.negatives, settings.z)
+def auc_interval(
+    auc: float, variance: float, class_rows: tuple[float, float], settings: Settings
+) -> Interval:
+    if variance < 1e-24 or auc in (0, 1):
+        return _score_interval(auc, *class_rows, settings.z)
     reach = settings.z * math.sqrt(variance)
     if max(auc, 1 - auc) <= _LOGIT_BEYOND:
         return max(auc - reach, 0), min(auc + reach, 1)
-    factor = math.exp(reach / (auc * (1 - auc)))
+    factor = math.exp(min(reach / (auc * (1 - auc)), 700))
     return auc / (auc + (1 - auc) * factor), auc / (auc + (1 - auc) / factor)
 
 
@@ -70,25 +68,32 @@ def _score_interval(auc: float, positives: float, negatives: float, z: float) ->
     return limit(0), limit(1)
 
 
-def difference_variances(
-    rankings: Sequence[Ranking], batches: Iterable[tuple[Bools, Sequence[Scores]]], aucs: Floats
+def row_variances(
+    rankings: Sequence[Ranking],
+    batches: Iterable[tuple[Bools, Sequence[Scores], Floats | None]],
+    aucs: Sequence[float],
+    *,
+    is_sampled: bool,
 ) -> Floats:
-    """The variance of each AUC minus each other."""
-    squares = np.zeros((2, len(rankings), len(rankings)))
-    for truth, columns in batches:
-        for start in range(0, len(truth), _ROWS_AT_ONCE):
-            part = slice(start, start + _ROWS_AT_ONCE)
-            for side, rows in enumerate((truth[part], ~truth[part])):
-                placed = [
-                    _placements(ranking, scores[part][rows], of_positives=side == 0) - auc
-                    for ranking, scores, auc in zip(rankings, columns, aucs, strict=True)
-                ]
-                for a, b in zip(*np.triu_indices(len(rankings), 1), strict=True):
-                    squares[side, a, b] += np.square(placed[a] - placed[b]).sum()
-    sizes = np.array([rankings[0].positives, rankings[0].negatives], np.float64)
-    if sizes.min() < 2:
+    """From a pass over the rows. [a, a] is AUC a's variance, and [a, b] that of a minus b."""
+    squares, cases = np.zeros((2, len(rankings), len(rankings))), np.zeros(2)
+    totals = np.array([rankings[0].positives, rankings[0].negatives], np.float64)
+    for truth, columns, weight in batches:
+        for side, rows in enumerate((truth, ~truth)):
+            weights = np.ones(np.count_nonzero(rows)) if weight is None else weight[rows]
+            cases[side] += len(weights) if is_sampled else weights.sum()
+            shares = (
+                np.square(weights / totals[side]) if is_sampled else weights / totals[side] ** 2
+            )
+            placed = [
+                _placements(ranking, scores[rows], of_positives=side == 0) - auc
+                for ranking, scores, auc in zip(rankings, columns, aucs, strict=True)
+            ]
+            for a, b in zip(*np.triu_indices(len(rankings)), strict=True):
+                squares[side, a, b] += (shares * np.square(placed[a] - (a != b) * placed[b])).sum()
+    if cases.min() < 2:
         return np.zeros(squares.shape[1:])
-    return np.asarray((squares / (sizes * (sizes - 1))[:, None, None]).sum(axis=0))
+    return np.asarray((squares * (cases / (cases - 1))[:, None, None]).sum(axis=0))
 
 
 def _placements(ranking: Ranking, scores: Scores, *, of_positives: bool) -> Floats:

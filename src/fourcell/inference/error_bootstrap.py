@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fourcell.core.counts import Floats, Indices
-from fourcell.core.regression import Errors
+from fourcell.core.regression import Errors, median_of
 from fourcell.inference.resampling import in_chunks
 from fourcell.inference.settings import Settings
 
@@ -41,15 +41,20 @@ def resample_errors(
 def _metrics(model: Errors, rows: Indices, truth: Floats) -> dict[str, Floats]:
     signed = model.signed.take(rows)
     sizes, scale = np.abs(signed), model.rmse or 1.0
+    weight = None if model.weight is None else model.weight.take(rows)
+
+    def mean(values: Floats) -> Floats:
+        return np.asarray(np.average(values, axis=1, weights=weight))
+
     with np.errstate(all="ignore"):
-        squared = np.square(sizes / scale).mean(axis=1)
-        spread = (truth / scale).var(axis=1)
+        squared = mean(np.square(sizes / scale))
+        spread = mean(np.square((truth - mean(truth)[:, None]) / scale))
         varies = truth.min(axis=1) < truth.max(axis=1)
         return {
-            "mae": sizes.mean(axis=1),
+            "mae": mean(sizes),
             "rmse": scale * np.sqrt(squared),
             "r2": np.where(varies, 1 - squared / spread, np.nan),
-            "bias": signed.mean(axis=1),
-            "mape": (sizes / np.abs(truth)).mean(axis=1),
-            "median_ae": np.median(sizes, axis=1, overwrite_input=True),
+            "bias": mean(signed),
+            "mape": mean(sizes / np.abs(truth)),
+            "median_ae": median_of(sizes, weight),
         }

@@ -1,6 +1,8 @@
-"""Two models on the same rows: labels by McNemar's test, and errors by the paired t test."""
+"""Tests of a difference: McNemar's for labels, the paired t for errors, Fisher's for groups."""
 
 import math
+
+import numpy as np
 
 from fourcell.core.counts import Floats
 from fourcell.core.regression import root_mean_square
@@ -27,13 +29,36 @@ def accuracy_difference_interval(
     return max(min(centre - reach, value), -1), min(max(centre + reach, value), 1)
 
 
-def paired_t(differences: Floats, settings: Settings) -> tuple[Interval | None, float]:
+def paired_t(
+    differences: Floats, weight: Floats | None, settings: Settings
+) -> tuple[Interval | None, float]:
     """The interval of their mean, and the p-value that it is 0."""
     from scipy.special import stdtr, stdtrit
 
-    mean, freedom = float(differences.mean()), len(differences) - 1
+    mean, freedom = float(np.average(differences, weights=weight)), len(differences) - 1
     if differences.min() == differences.max():
         return None, 1.0 if mean == 0 else math.nan
-    error = root_mean_square(differences - mean) / math.sqrt(freedom)
+    error = root_mean_square(
+        (differences - mean) * (1 if weight is None else weight / weight.mean())
+    ) / math.sqrt(freedom)
     reach = -float(stdtrit(freedom, settings.tail)) * error
     return (mean - reach, mean + reach), 2 * float(stdtr(freedom, -abs(mean) / error))
+
+
+def fewer_hits_p(share: float, rows: int, other_share: float, other_rows: int) -> float:
+    """Fisher's one-sided p-value that a group has so few hits, given the hits of both groups."""
+    hits = round(share * rows)
+    total, all_rows = hits + round(other_share * other_rows), rows + other_rows
+
+    def log_ways(n: int, k: int) -> float:
+        return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+    p = 0.0
+    for k in range(hits, max(0, total - other_rows) - 1, -1):
+        term = math.exp(
+            log_ways(rows, k) + log_ways(other_rows, total - k) - log_ways(all_rows, total)
+        )
+        p += term
+        if term <= 1e-9 * p:
+            break
+    return p

@@ -1,8 +1,4 @@
-"""Resampling scores: the interval of average precision, and a choice tried out of bag.
-
-Rows between two neighbouring candidate thresholds are alike for every count that matters here, so
-only the number drawn from each such run is sampled.
-"""
+"""Resampling scores: the interval of average precision, and a choice tried out of bag."""
 
 import math
 from dataclasses import dataclass, replace
@@ -14,17 +10,21 @@ from fourcell.core.counts import Counts, Floats, Indices
 from fourcell.core.goals import Goal, at_least
 from fourcell.core.ranking import Ranking, candidates, flag_nobody
 from fourcell.inference.cell_intervals import wilson
-from fourcell.inference.resampling import Urn, drawing_time, in_chunks
+from fourcell.inference.resampling import drawing_time, in_chunks
+from fourcell.inference.runs import Runs
 from fourcell.inference.settings import Interval, Settings
 
 _PRECISION, _CHOICE = 2, 3
 _NANOSECONDS_TO_SCORE, _NANOSECONDS_TO_CHOOSE = 15, 90
+_NANOSECONDS_AN_ITEM = 20
 
 
 def resampling_time(ranking: Ranking, grid: Floats | None, *, chooses: bool) -> float:
     """Roughly, in nanoseconds a resample."""
     rows = ranking.positives + ranking.negatives
     runs = ranking.positive_scores_at_most + 1
+    if items := ranking.rows_to_draw:
+        return _NANOSECONDS_AN_ITEM * items * (1 + 3 * chooses)
     time = drawing_time(rows, 2 * runs) + _NANOSECONDS_TO_SCORE * runs
     if chooses:
         runs = runs if grid is None else len(grid) + 1
@@ -32,53 +32,32 @@ def resampling_time(ranking: Ranking, grid: Floats | None, *, chooses: bool) -> 
     return time
 
 
-class Runs:
-    """The rows short of the first threshold, between each two, and from the last one on."""
-
-    def __init__(self, rules: Counts, *, by_class: bool) -> None:
-        self.positives = np.diff(rules.fn, prepend=0, append=rules.positives[0])
-        self.negatives = np.diff(rules.tn, prepend=0, append=rules.negatives[0])
-        both = [self.positives, self.negatives]
-        self._urns = [Urn(sizes) for sizes in (both if by_class else [np.concatenate(both)])]
-
-    def __len__(self) -> int:
-        return len(self.positives)
-
-    @property
-    def width(self) -> int:
-        return sum(urn.width for urn in self._urns)
-
-    def draw(self, random: np.random.Generator, samples: int) -> tuple[Indices, Indices]:
-        """As integers, whose running sums are ten times as fast as those of floats."""
-        drawn = [urn.draw(random, samples) for urn in self._urns]
-        return drawn[0][:, : len(self)], drawn[-1][:, -len(self) :]
-
-
 def _positives_scores(ranking: Ranking) -> list[Counts]:
     return ranking.map_blocks(lambda block: block.counts)
 
 
 def average_precision_interval(
-    ranking: Ranking, value: float, resamples: int, settings: Settings
+    ranking: Ranking, value: float, positives: float, resamples: int, settings: Settings
 ) -> Interval | None:
     if math.isnan(value) or not resamples:
         return None
-    runs = Runs(Counts.joined(_positives_scores(ranking)), by_class=False)
+    runs = Runs(ranking, Counts.joined(_positives_scores(ranking)), by_class=False)
 
     def averages(random: np.random.Generator, samples: int) -> Floats:
-        positives, negatives = (drawn[:, :0:-1] for drawn in runs.draw(random, samples))
+        positives, negatives = (
+            drawn[:, :0:-1] for drawn in runs.weights(runs.draw(random, samples))
+        )
         tp, flagged = positives.cumsum(axis=1), (positives + negatives).cumsum(axis=1)
         positives *= tp
+        least = 1e-300 if ranking.rows_to_draw else 1  # where nothing is flagged, nothing is caught
         with np.errstate(invalid="ignore"):
             return np.asarray(
-                (positives / np.maximum(flagged, 1, out=flagged)).sum(axis=1) / tp[:, -1]
+                (positives / np.maximum(flagged, least, out=flagged)).sum(axis=1) / tp[:, -1]
             )
 
     draws = np.concatenate(in_chunks(averages, resamples, runs.width, settings, _PRECISION))
     # Every resample of a perfect ranking is perfect, but the next positive need not be.
-    return settings.middle_of(draws, value) or wilson(
-        value * ranking.positives, ranking.positives, settings.z
-    )
+    return settings.middle_of(draws, value) or wilson(value * positives, positives, settings.z)
 
 
 @dataclass(frozen=True)
@@ -106,46 +85,44 @@ def try_out_of_bag(
         if needs_every_score
         else Counts.joined([*_positives_scores(ranking), flag_nobody(ranking)])
     )
-    runs = Runs(rules, by_class=goal.prevalence is not None)
+    runs = Runs(ranking, rules, by_class=goal.prevalence is not None)
 
-    def chunk(random: np.random.Generator, samples: int) -> tuple[Floats, Floats]:
-        positives, negatives = runs.draw(random, samples)
-        merits = Contest.of(goal).merits(drawn := _cells_of(rules, positives, negatives))
+    def chunk(random: np.random.Generator, samples: int) -> Counts:
+        drawn = runs.draw(random, samples)
+        merits = Contest.of(goal).merits(cells := runs.cells(drawn))
         if grid is None:
             # A score is a candidate only in the samples that hold it. "Flag nobody" always is.
+            positives, negatives = runs.weights(drawn)
             present = positives + negatives if needs_every_score else positives
             merits[:, :-1][present[:, 1:-1] == 0] = np.nan
-        (found,), picks = np.nonzero(~np.isnan(merits).all(axis=1)), _laxest_winners(drawn, merits)
-        left = _cells_of(
-            rules, _left_out(runs.positives, positives), _left_out(runs.negatives, negatives)
+        (found,) = np.nonzero(~np.isnan(merits).all(axis=1))
+        return _picked(
+            runs.cells(runs.left_out(drawn)), found, _laxest_winners(cells, merits)[found]
         )
-        return np.array(
-            [cell[found, picks[found]].sum() for cell in left.columns[:4]]
-        ), rules.threshold[picks[found]]
 
-    sums, thresholds = zip(*in_chunks(chunk, resamples, runs.width, settings, _CHOICE), strict=True)
-    tp, fp, fn, tn = np.sum(sums, axis=0)
-    if (ranking.positives and tp + fn == 0) or (ranking.negatives and fp + tn == 0):
+    left = Counts.joined(in_chunks(chunk, resamples, runs.width, settings, _CHOICE))
+    pooled = _summed(left, np.nan if chosen is None else chosen)
+    wanted = np.array([[ranking.positives], [ranking.negatives]], np.float64)
+    had = np.array([pooled.positives, pooled.negatives])
+    if (wanted[had == 0] > 0).any():
         return None
-    up, down = ranking.positives / (tp + fn or 1), ranking.negatives / (fp + tn or 1)
-    cells = Counts.of(tp * up, fp * down, fn * up, tn * down, np.nan if chosen is None else chosen)
-    return OutOfBag(
-        cells, _threshold_interval(ranking, np.concatenate(thresholds), chosen, settings)
-    )
+    had[had == 0] = 1
+    cells = pooled.scaled(wanted[0], had[0], wanted[1], had[1])
+    return OutOfBag(cells, _threshold_interval(ranking, left.threshold, chosen, settings))
 
 
-def _cells_of(rules: Counts, positives: Floats | Indices, negatives: Floats | Indices) -> Counts:
-    """A row of rules for each sample."""
-    fn, tn = (drawn.cumsum(axis=1).astype(np.float64) for drawn in (positives, negatives))
+def _picked(counts: Counts, samples: Indices, rules: Indices) -> Counts:
+    tp, fp, fn, tn = (cell[samples, rules] for cell in counts.columns[:4])
+    amounts = counts.amounts and _picked(counts.amounts, samples, rules)
+    return Counts(tp, fp, fn, tn, counts.threshold[rules], amounts=amounts)
+
+
+def _summed(counts: Counts, threshold: float) -> Counts:
+    tp, fp, fn, tn = (cell.sum() for cell in counts.columns[:4])
     return replace(
-        rules, tp=fn[:, -1:] - fn[:, :-1], fp=tn[:, -1:] - tn[:, :-1], fn=fn[:, :-1], tn=tn[:, :-1]
+        Counts.of(tp, fp, fn, tn, threshold),
+        amounts=counts.amounts and _summed(counts.amounts, threshold),
     )
-
-
-def _left_out(sizes: Floats, drawn: Indices) -> Floats:
-    """How many of a run's rows no draw hit: exact for one row, and the expected number for more."""
-    missed_by_one_draw = np.log1p(-1 / np.maximum(sizes, 1 + 1e-9))
-    return np.where(sizes > 1, sizes * np.exp(drawn * missed_by_one_draw), sizes * (drawn == 0))
 
 
 def _laxest_winners(counts: Counts, merits: Floats) -> Indices:

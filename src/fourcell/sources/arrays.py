@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fourcell.core.counts import Indices
 from fourcell.messages import InputError, quoted, tr
 from fourcell.sources.table import Column, Mixed
 
@@ -126,3 +127,16 @@ def _not_one_column(name: str, found: str) -> InputError:
             found=found,
         )
     )
+
+
+def values_at(values: Any, positions: Indices) -> list[object]:
+    """These rows of a column of any kind, as plain values."""
+    match library_of(values):
+        case "pandas":
+            taken = values.iloc[positions].astype(object)
+            return list(taken.where(taken.notna(), None))
+        case "polars":
+            return list(values.gather(positions).to_list())
+        case "pyarrow":
+            return list(values.take(positions).to_pylist())
+    return [values[position] for position in positions.tolist()]

@@ -1,7 +1,7 @@
 """Which columns hold the truth and the model's output."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from fourcell.messages import InputError, listed, nearest, option, quoted, tr
@@ -10,7 +10,7 @@ from fourcell.sources.labels import as_labels, folded, is_number
 from fourcell.sources.notation import marks_that_fit
 from fourcell.sources.table import Column, Extract, Table
 
-Task = Literal["scores", "labels", "regression"]
+Task = Literal["scores", "labels", "multiclass", "regression"]
 
 _MOST_CODES = 20
 
@@ -21,6 +21,8 @@ class Selection:
     truth: int
     outputs: list[int]
     extract: Extract
+    others: Mapping[str, int] = field(default_factory=dict)
+    """The columns of weights, costs and segments, by option."""
 
 
 def find_column(table: Table, asked: str) -> int:
@@ -47,16 +49,21 @@ def find_column(table: Table, asked: str) -> int:
 
 
 def select(
-    table: Table, tasks: Sequence[Task], truth: str | None, outputs: Sequence[str]
+    table: Table,
+    tasks: Sequence[Task],
+    truth: str | None,
+    outputs: Sequence[str],
+    others: Mapping[str, str],
 ) -> Selection:
     """`tasks` are the readings that the command and its options allow."""
     truth_at = None if truth is None else find_column(table, truth)
     outputs_at = list(dict.fromkeys(find_column(table, name) for name in outputs))
+    others_at = {role: _find_other(table, role, name) for role, name in others.items()}
     if truth_at is not None and outputs_at:
-        extract = table.read(list(dict.fromkeys([truth_at, *outputs_at])))
-        return _with_task(tasks, truth_at, outputs_at, extract)
-    if selection := _only_reading(table, tasks, truth_at, outputs_at):
-        return selection
+        extract = table.read(list(dict.fromkeys([truth_at, *outputs_at, *others_at.values()])))
+        return replace(_with_task(tasks, truth_at, outputs_at, extract), others=others_at)
+    if selection := _only_reading(table, tasks, truth_at, outputs_at, list(others_at.values())):
+        return replace(selection, others=others_at)
     output = " / ".join(
         dict.fromkeys(option("score" if task == "scores" else "predicted") for task in tasks)
     )
@@ -70,20 +77,31 @@ def select(
     )
 
 
+def _find_other(table: Table, role: str, asked: str) -> int:
+    try:
+        return find_column(table, asked)
+    except InputError as error:
+        if not role.startswith("cost"):
+            raise
+        raise InputError(
+            f"{tr('{option} takes a number or a column.', option=option(role))} {error}"
+        ) from None
+
+
 def _listing_columns(table: Table, *problem: str) -> InputError:
     names = tr("The columns are {names}.", names=listed(filter(None, table.names)))
     return InputError(" ".join([*problem, names, table.advice]).strip())
 
 
 def _only_reading(
-    table: Table, tasks: Sequence[Task], truth: int | None, outputs: list[int]
+    table: Table, tasks: Sequence[Task], truth: int | None, outputs: list[int], others: list[int]
 ) -> Selection | None:
     """By the columns' names where those tell, and else by the values of a two-column table."""
     names = table.names
     free = [
         i
         for i, name in enumerate(names)
-        if not names_rows(name) and i != truth and i not in outputs
+        if not names_rows(name) and i != truth and i not in outputs + others
     ]
 
     def named(known: frozenset[str]) -> list[int]:
@@ -101,7 +119,9 @@ def _only_reading(
     lacking = (not truths) + (not guessed)
     if lacking and (len(rest) != lacking or (lacking == 2 and tasks[0] == "regression")):
         return None
-    extract = table.read([*truths, *guessed, *(rest if lacking else [])])
+    extract = table.read(
+        list(dict.fromkeys([*truths, *guessed, *(rest if lacking else []), *others]))
+    )
     if lacking == 2:
         truths = [index for index in rest if _labels_in(extract.columns[index])]
         if len(truths) != 1:

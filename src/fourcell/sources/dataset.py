@@ -1,6 +1,6 @@
 """A table's columns, validated and ready to count."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -8,14 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fourcell.core.counts import Bools, Indices, Scores
+from fourcell.core.counts import Bools, Floats, Indices, Scores
 from fourcell.messages import InputError, option, quoted, tr, trn
 from fourcell.sources.classes import find_positive
 from fourcell.sources.columns import Selection, Task
 from fourcell.sources.labels import Labels, as_labels
+from fourcell.sources.loads import (
+    NUMERIC_ROLES,
+    amounts_of,
+    checked_load,
+    many_classes,
+    segments_of,
+)
 from fourcell.sources.numbers import as_numbers
 from fourcell.sources.reading import Reading
-from fourcell.sources.table import Notation, Place, Skipped
+from fourcell.sources.table import Notation, Place, Skipped, Table, WholeRows
 
 MAX_REGRESSION_VALUE = 1e290
 """Leaves room to sum the errors of any number of rows."""
@@ -23,10 +30,24 @@ MAX_REGRESSION_VALUE = 1e290
 
 @dataclass(frozen=True)
 class Batch:
-    """Rows with nothing missing. Labels have become "is it positive?"."""
+    """Rows with nothing missing. Two classes have become "is it positive?", and more are codes."""
 
     truth: NDArray[Any]
     outputs: tuple[NDArray[Any], ...]
+    weight: Floats | None = None
+    amount: Floats | None = None
+    """What an error on each row costs."""
+    segment: Indices | None = None
+
+    def pieces(self, rows: int) -> list["Batch"]:
+        return [self._part(slice(start, start + rows)) for start in range(0, len(self.truth), rows)]
+
+    def _part(self, part: slice) -> "Batch":
+        loads: list[Any] = [
+            None if load is None else load[part]
+            for load in (self.weight, self.amount, self.segment)
+        ]
+        return Batch(self.truth[part], tuple(output[part] for output in self.outputs), *loads)
 
 
 @dataclass(frozen=True)
@@ -44,45 +65,95 @@ class Dataset:
     """Where a row came from, by its position among the rows used."""
     batches: Callable[[], Iterator[Batch]]
     """Can be called again for another pass."""
+    total: float
+    """The summed weight."""
+    columns: Mapping[str, str]
+    """The names of the columns of weights, costs and segments, by option."""
+    labels: tuple[str, ...]
+    """What the codes of many classes stand for."""
+    segments: tuple[str, ...]
+    whole_rows: Callable[[Indices], WholeRows]
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether its weights are sampling weights, and not counts of cases."""
+        return "weight" in self.columns
+
+    @property
+    def has_amounts(self) -> bool:
+        return "cost_fn" in self.columns or "cost_fp" in self.columns
 
 
-def validate(
-    selection: Selection, names: Sequence[str], origin: str | None, reading: Reading
-) -> Dataset:
-    task, extract = selection.task, selection.extract
+def validate(selection: Selection, table: Table, origin: str | None, reading: Reading) -> Dataset:
+    task, extract, names = selection.task, selection.extract, table.names
     indices = [selection.truth, *selection.outputs]
     used = [names[index] for index in indices]
-    total = len(extract.columns[selection.truth])
-    if total == 0:
+    if len(extract.columns[selection.truth]) == 0:
         raise InputError(tr("The data has no rows. It needs one row for each case."))
 
-    notation = Notation(reading.decimal, extract.likely_mark)
-    label_columns = {"scores": 1, "labels": len(indices), "regression": 0}[task]
-    labels = [as_labels(extract.columns[i], names[i]) for i in indices[:label_columns]]
-    numbers = [
-        as_numbers(extract.columns[i], names[i], extract.place, notation)
-        for i in indices[label_columns:]
-    ]
+    def read_numbers(index: int) -> Scores:
+        return as_numbers(
+            extract.columns[index],
+            names[index],
+            extract.place,
+            Notation(reading.decimal, extract.likely_mark),
+        )
 
-    gaps = [*map(Labels.missing, labels), *map(_missing, numbers)]
-    kept = _complete_rows(gaps, used, extract.place, reading.drop_missing)
+    label_columns = {"scores": 1, "regression": 0}.get(task, len(indices))
+    labels = [as_labels(extract.columns[i], names[i]) for i in indices[:label_columns]]
+    numbers = [read_numbers(index) for index in indices[label_columns:]]
+    others = {role: names[index] for role, index in selection.others.items()}
+    loads = {
+        role: checked_load(role, read_numbers(index), others[role], extract.place)
+        for role, index in selection.others.items()
+        if role in NUMERIC_ROLES
+    }
+
+    gaps = [*map(Labels.missing, labels), *map(_missing, (*numbers, *loads.values()))]
+    weighted = next((role for role in ("weight", "count") if role in loads), "")
+    named = [*used, *(others[role] for role in loads)]
+    kept, dropped = _rows_to_keep(
+        gaps, named, loads.get(weighted), extract.place, reading.drop_missing
+    )
     if kept is not None:
         labels, numbers = [column[kept] for column in labels], [column[kept] for column in numbers]
+        loads = {role: column[kept] for role, column in loads.items()}
 
     def place(index: int) -> Place:
         return extract.place(index if kept is None else int(kept[index]))
 
+    def whole_rows(rows: Indices) -> WholeRows:
+        places = list(map(place, rows.tolist()))
+        return WholeRows(
+            names, places, table.cells_of(rows if kept is None else kept[rows], places)
+        )
+
     columns: list[NDArray[Any]]
+    shown = None
+    classes: tuple[str, ...] = ()
     if task == "regression":
-        shown = None
         columns = [
             _measurable(column, name, place) for column, name in zip(numbers, used, strict=True)
         ]
+    elif (
+        task == "labels"
+        and reading.positive is None
+        and not reading.one_vs_rest
+        and len(labels[0].shown) > 2
+    ):
+        task, (columns, classes) = "multiclass", many_classes(labels)
     else:
         key, shown = find_positive(labels, reading.positive, reading.one_vs_rest, place)
         columns = [*(column.having(frozenset([key])) for column in labels), *numbers]
-    batch = Batch(columns[0], tuple(columns[1:]))
-    rows = len(batch.truth)
+    segment = None
+    segments: tuple[str, ...] = ()
+    if "by" in others:
+        segment, segments = segments_of(extract.columns[selection.others["by"]], others["by"], kept)
+    batch = Batch(
+        columns[0], tuple(columns[1:]), loads.get(weighted), amounts_of(columns[0], loads), segment
+    )
+    total = len(batch.truth) if batch.weight is None else float(batch.weight.sum())
+    rows = int(total) if weighted == "count" else len(batch.truth)
     return Dataset(
         task,
         origin,
@@ -90,11 +161,37 @@ def validate(
         tuple(used[1:]),
         shown,
         rows,
-        total - rows,
+        dropped,
         extract.skipped,
         place,
         lambda: iter([batch]),
+        total,
+        others,
+        classes,
+        segments,
+        whole_rows,
     )
+
+
+def _rows_to_keep(
+    gaps: list[Bools | None],
+    names: Sequence[str],
+    weight: Floats | None,
+    place: Callable[[int], Place],
+    drop: bool,
+) -> tuple[Indices | None, int]:
+    """The rows, or None for all; and how many lacked a value. A weight of 0 is no row at all."""
+    if weight is None or weight.all():
+        kept = _complete_rows(gaps, names, place, drop)
+        return kept, 0 if kept is None else len(next(gap for gap in gaps if gap is not None)) - len(
+            kept
+        )
+    present = np.flatnonzero(weight)
+    if len(present) == 0:
+        raise InputError(tr("Every weight is 0, so no rows are left."))
+    gaps = [gap[present] if gap is not None and gap[present].any() else None for gap in gaps]
+    kept, dropped = _rows_to_keep(gaps, names, None, lambda index: place(int(present[index])), drop)
+    return present if kept is None else present[kept], dropped
 
 
 def _missing(numbers: Scores) -> Bools | None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from fourcell.core.counts import Indices
 from fourcell.messages import InputError, option, quoted, tr
-from fourcell.sources.arrays import as_column, library_of
+from fourcell.sources.arrays import as_column, library_of, values_at
 from fourcell.sources.table import Extract, Place
 
 
@@ -19,6 +20,10 @@ class FrameTable:
     values_of: Callable[[int], Any]
     place: Callable[[int], Place] = _position
     advice: str = ""
+
+    def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        columns = (values_at(self.values_of(index), positions) for index in range(len(self.names)))
+        return list(zip(*columns, strict=True))
 
     def read(self, wanted: Sequence[int]) -> Extract:
         columns = {index: as_column(self.values_of(index), self.names[index]) for index in wanted}

@@ -148,6 +148,10 @@ def _two_values(column: NDArray[Any]) -> tuple[Indices, list[Any]] | None:
 
 
 def _many_values(column: NDArray[Any], name: str) -> tuple[Indices, list[Any]]:
+    if column.dtype.kind in "iu" and column.min() >= 0 and column.max() <= MAX_LABELS:
+        codes = column.astype(np.intp, copy=False)
+        occurs = np.bincount(codes) > 0
+        return (occurs.cumsum() - 1).astype(np.uint16).take(codes), np.flatnonzero(occurs).tolist()
     values = np.unique(column)
     _limit_labels(len(values), name)
     return values.searchsorted(column), list(values)

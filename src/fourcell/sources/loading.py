@@ -10,40 +10,57 @@ from fourcell.sources.columns import Selection, Task, select
 from fourcell.sources.dataset import Dataset, validate
 from fourcell.sources.frames import FrameTable, open_frame
 from fourcell.sources.reading import Reading
+from fourcell.sources.table import Table
 
 
 def path_of(data: object) -> Path | None:
     return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
 
 
-def load(data: Any, tasks: Sequence[Task], truth: Any, outputs: Any, reading: Reading) -> Dataset:
-    """With `data`, `truth` and `outputs` name its columns; without, they are the arrays."""
-    output_option = "score" if tasks[0] == "scores" else "predicted"
+def load(
+    data: Any,
+    tasks: Sequence[Task],
+    truth: Any,
+    outputs: Any,
+    reading: Reading,
+    others: Mapping[str, Any] | None = None,
+) -> Dataset:
+    """With `data`, the rest name its columns; without, they are the arrays.
+
+    `others` are the weights, costs and segments, by option.
+    """
+    output_option, others = "score" if tasks[0] == "scores" else "predicted", others or {}
     if data is None:
-        arrays = _arrays(truth, outputs, output_option)
+        arrays = _arrays(truth, outputs, output_option, others)
         everything = range(len(arrays.names))
-        selection = Selection(tasks[0], 0, list(everything[1:]), arrays.read(everything))
-        return validate(selection, arrays.names, None, reading)
+        first_other = len(everything) - len(others)
+        at = dict(zip(others, everything[first_other:], strict=True))
+        selection = Selection(
+            tasks[0], 0, list(everything[1:first_other]), arrays.read(everything), at
+        )
+        return validate(selection, arrays, None, reading)
     source = path_of(data) or open_frame(data)
     several = isinstance(outputs, list | tuple) and all(isinstance(o, str) for o in outputs)
     given = outputs if several else [] if outputs is None else [outputs]
     output_names = [_column_name(name, output_option) for name in given]
     truth_name = None if truth is None else _column_name(truth, "truth")
-    if not isinstance(source, Path):
+    other_names = {role: _column_name(name, role) for role, name in others.items()}
+
+    def dataset_of(table: Table, origin: str | None) -> Dataset:
         return validate(
-            select(source, tasks, truth_name, output_names), source.names, None, reading
+            select(table, tasks, truth_name, output_names, other_names), table, origin, reading
         )
+
+    if not isinstance(source, Path):
+        return dataset_of(source, None)
 
     from fourcell.sources.files.opening import open_file
 
-    asked = [*filter(None, [truth_name]), *output_names]
-    with open_file(source, asked, reading) as (table, origin):
-        return validate(
-            select(table, tasks, truth_name, output_names), table.names, origin, reading
-        )
+    with open_file(source, [*filter(None, [truth_name]), *output_names], reading) as opened:
+        return dataset_of(*opened)
 
 
-def _arrays(truth: Any, outputs: Any, output_option: str) -> FrameTable:
+def _arrays(truth: Any, outputs: Any, output_option: str, others: Mapping[str, Any]) -> FrameTable:
     if truth is None or outputs is None or (isinstance(outputs, Mapping) and not outputs):
         raise InputError(
             tr(
@@ -53,7 +70,9 @@ def _arrays(truth: Any, outputs: Any, output_option: str) -> FrameTable:
             )
         )
     named = outputs if isinstance(outputs, Mapping) else {output_option: outputs}
-    return FrameTable(["truth", *map(str, named)], [truth, *named.values()].__getitem__)
+    return FrameTable(
+        ["truth", *map(str, named), *others], [truth, *named.values(), *others.values()].__getitem__
+    )
 
 
 def _column_name(asked: object, option_name: str) -> str:

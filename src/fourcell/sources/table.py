@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
-from fourcell.core.counts import Floats
+from fourcell.core.counts import Floats, Indices
 from fourcell.messages import tr
 
 if TYPE_CHECKING:
@@ -75,6 +75,14 @@ class Extract:
     likely_mark: Mark | None = "."
 
 
+class WholeRows(NamedTuple):
+    """Some rows with all of their columns, as they were written."""
+
+    names: list[str]
+    places: list[Place]
+    cells: list[Sequence[object]]
+
+
 class Table(Protocol):
     @property
     def names(self) -> list[str]: ...
@@ -84,3 +92,6 @@ class Table(Protocol):
         """What to try where the names are not the ones expected. It may be empty."""
 
     def read(self, wanted: Sequence[int]) -> Extract: ...
+
+    def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        """Every cell of these rows. A table finds them by whichever of the two it can."""

@@ -5,7 +5,6 @@ from fourcell.core.metrics import METRICS, Metric
 from fourcell.messages import later, listed, option, quoted, tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
-from fourcell.views.findings import findings_section
 from fourcell.views.scorecard_tables import (
     cells_grid,
     cells_legend,
@@ -56,8 +55,7 @@ def classification_parts(result: Result, trivial: Baselines) -> list[Part]:
     if result.task == "scores":
         parts += ranking_parts(result)
     parts += comparison_parts(result)
-    parts += findings_section(result.findings, name_models=len(models) > 1)
-    return [*parts, how_to_state_a_goal()] if models[0].candidates else parts
+    return parts
 
 
 def candidate_parts(result: Result, trivial: Baselines) -> list[Part]:
@@ -96,6 +94,7 @@ def _opening(result: Result) -> list[Part]:
         names = listed(model.name for model in result.models)
         text = phrases.columns_sentence(result.data, names, are_scores=result.task == "scores")
         parts.append(Paragraph(text, attached=True))
+    parts += [Paragraph(text, attached=True) for text in phrases.weights_sentences(result.columns)]
     for model in result.models:
         if model.rescaling:
             low, high = map(formats.amount, model.rescaling)
@@ -110,7 +109,8 @@ def _opening(result: Result) -> list[Part]:
 
 
 def _asked_metrics(result: Result) -> list[Metric]:
-    return [*result.goal.named_metrics, *([METRICS["cost"]] if result.has_costs else [])]
+    lift = [METRICS["lift"]] if METRICS["flagged"] in result.goal.named_metrics else []
+    return [*result.goal.named_metrics, *lift, *([METRICS["cost"]] if result.has_costs else [])]
 
 
 def shown_metrics(result: Result) -> list[Metric]:
@@ -125,7 +125,7 @@ def _terms(result: Result, card: Scorecard) -> list[Part]:
     if not card.goal and result.goal.requirements and result.met:
         sentences.append(tr("Meets {limits}.", limits=phrases.limits_text(result.goal)))
     if METRICS["cost"] in _asked_metrics(result):
-        sentences.append(phrases.costs_sentence(result.goal.costs))
+        sentences.append(phrases.costs_sentence(result.goal.costs, result.columns))
     return [Paragraph(" ".join(sentences), attached=True)] if sentences else []
 
 
@@ -157,6 +157,14 @@ def decision_parts(result: Result, model: Model, card: Scorecard, trivial: Basel
             cells_grid(card.at_prevalence.cells),
             *metrics_grid(result, card.at_prevalence, (rule.judged for rule in trivial), moved),
         ]
+    if result.has_costs and card.judged.saving > 0:
+        saving, baseline = card.judged.saving, card.judged.metrics["cost"].baseline
+        text = tr(
+            "It saves {amount} ({share}) against the better baseline.",
+            amount=formats.amount(saving),
+            share=formats.percent(saving / baseline),
+        )
+        parts.append(Paragraph(text, attached=True))
     return parts
 
 

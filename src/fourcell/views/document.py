@@ -28,3 +28,10 @@ class Bullets:
 
 
 Part = Paragraph | Grid | Bullets
+
+
+def columns_of(text: str) -> int:
+    """How wide it is in a terminal. Rich is imported late, to keep `import fourcell` light."""
+    from rich.cells import cell_len
+
+    return cell_len(text)

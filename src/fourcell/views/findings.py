@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from fourcell.analysis.findings import FEW_IN_A_CLASS
 from fourcell.analysis.result import Finding, Scorecard
@@ -10,7 +11,7 @@ from fourcell.core.metrics import METRICS, Metric
 from fourcell.inference.settings import DEFAULT_RESAMPLES
 from fourcell.messages import later, option, quoted, tr, trn
 from fourcell.sources.table import Place, Skipped
-from fourcell.views import formats
+from fourcell.views import decisions, formats, multiclass
 from fourcell.views.document import Bullets, Paragraph, Part
 from fourcell.views.phrases import limit_text, threshold_name
 from fourcell.views.uncertainty import level_text
@@ -30,11 +31,26 @@ def findings_section(findings: Sequence[Finding], *, name_models: bool = False) 
     return [Paragraph(tr("Findings"), "heading"), Bullets(items)] if items else []
 
 
-def _no_better(**values: object) -> str:
-    word: Callable[..., str] = (
-        _no_better_than_guessing if "guess" in values else _no_better_than_rule
+def _no_better(**values: Any) -> str:
+    if "commonest" in values:
+        return multiclass.no_better_than_commonest(**values)
+    return (
+        _no_better_than_guessing(**values) if "guess" in values else _no_better_than_rule(**values)
     )
-    return word(**values)
+
+
+def _few_cases(**values: Any) -> str:
+    return multiclass.few_in_class(**values) if "label" in values else _few(**values)
+
+
+def _worse_segment(segment: str, metric: Metric, value: float, others: float) -> str:
+    return tr(
+        "The group {segment} does clearly worse: {metric} {value}, against {others} in the rest.",
+        segment=quoted(segment),
+        metric=tr(metric.title),
+        value=formats.percent(value),
+        others=formats.percent(others),
+    )
 
 
 def _no_better_than_guessing(guess: float, rmse: float, trivial_rmse: float) -> str:
@@ -283,7 +299,10 @@ WORDING: dict[str, Callable[..., str]] = {
     "no-better-than-baseline": _no_better,
     "scores-look-inverted": _inverted,
     "scores-look-like-labels": _like_labels,
-    "few-positives": _few,
+    "few-positives": _few_cases,
+    "segment-does-worse": _worse_segment,
+    **multiclass.WORDING,
+    **decisions.WORDING,
     "one-class": _one_class,
     "tied-thresholds": _tied,
     "chosen-on-same-data": _same_data,

@@ -7,9 +7,11 @@ from dataclasses import asdict
 from typing import Any
 
 from fourcell.analysis.result import Comparison, Data, Finding, Measure, Model, Result, Scorecard
+from fourcell.core.cells import whole_if_possible
 from fourcell.core.goals import Goal
 from fourcell.inference.settings import Interval
 from fourcell.messages import speaking, tr
+from fourcell.views.decisions import check_json
 from fourcell.views.findings import sentence
 from fourcell.views.phrases import cost_ratio
 
@@ -39,6 +41,10 @@ def report_json(result: Result) -> Json:
         "terms": {
             "cost_fn": result.goal.costs.fn if result.baselines else None,
             "cost_fp": result.goal.costs.fp if result.baselines else None,
+            "weight": None,
+            "count": None,
+            "by": None,
+            **result.columns,
             "prevalence": result.goal.prevalence,
             "requirements": [requirement.text for requirement in result.goal.requirements],
             "guarantee": result.goal.guarantee,
@@ -50,6 +56,7 @@ def report_json(result: Result) -> Json:
         "models": [_model(model) for model in result.models],
         "baselines": {"nobody": scorecard_json(nobody), "everybody": scorecard_json(everybody)},
         "comparisons": [_comparison(pair) for pair in result.comparisons],
+        "check": check_json(result) if result.check else None,
         "findings": findings_json(result.findings),
     }
 
@@ -73,6 +80,7 @@ def scorecard_json(card: Scorecard | None) -> Json | None:
         "threshold": number(card.threshold),
         "cells": card.cells._asdict(),
         "metrics": _measures(card.metrics),
+        "saving": number(card.saving),
         "ties": [
             {"threshold": number(tie.threshold), "cells": tie.cells._asdict()} for tie in card.ties
         ],
@@ -93,9 +101,13 @@ def _model(model: Model) -> Json:
         "metrics": _measures(model.metrics),
         "decision": scorecard_json(model.decision),
         "candidates": [scorecard_json(card) for card in model.candidates],
-        "segments": {},
-        "matrix": None,
-        "classes": {},
+        "segments": {name: scorecard_json(card) for name, card in model.segments.items()},
+        "matrix": model.matrix
+        and {
+            "labels": list(model.matrix.labels),
+            "counts": [list(map(whole_if_possible, row)) for row in model.matrix.counts.tolist()],
+        },
+        "classes": {name: scorecard_json(card) for name, card in model.classes.items()},
         "rescaling": model.rescaling and model.rescaling._asdict(),
         "largest_errors": [
             {

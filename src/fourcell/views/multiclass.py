@@ -1,11 +1,9 @@
 """The report for many classes, part by part, and the tables that pages and figures share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len
 
 from fourcell.analysis.findings import FEW_IN_A_CLASS
 from fourcell.analysis.multiclass import commonest
@@ -15,7 +13,7 @@ from fourcell.core.metrics import METRICS
 from fourcell.core.multiclass import MATRIX_METRICS, errors_of, largest_errors
 from fourcell.messages import listed, printable, quoted, tr, trn
 from fourcell.views import formats, phrases
-from fourcell.views.document import Grid, Paragraph, Part
+from fourcell.views.document import Grid, Paragraph, Part, columns_of
 from fourcell.views.scorecard_tables import why_undefined
 from fourcell.views.terminal import WIDTH
 from fourcell.views.uncertainty import (
@@ -79,11 +77,11 @@ def excerpt(matrix: Matrix, size: int) -> Excerpt:
 def short_label(label: str, width: int) -> str:
     """Cut in the middle, since labels often differ only at their ends."""
     text = printable(label)
-    if cell_len(text) <= width:
+    if columns_of(text) <= width:
         return text
     kept = range(min(width - 2, len(text)), 0, -1)
     cuts = (f"{text[: n - n // 2]}..{text[len(text) - n // 2 :]}" for n in kept)
-    return next(cut for cut in cuts if cell_len(cut) <= width)
+    return next(cut for cut in cuts if columns_of(cut) <= width)
 
 
 def cell_text(count: float) -> str:
@@ -111,7 +109,7 @@ def multiclass_parts(result: Result) -> list[Part]:
     if len(models) == 1:
         return [*parts, *_matrix(models[0]), *_metrics(result), *_details(models[0])]
     # Models are compared as those of two classes are.
-    parts += [*_metrics(result), *comparison_parts(replace(result, task="labels"))]
+    parts += [*_metrics(result), *comparison_parts(result)]
     for model in models:
         parts += [Paragraph(model.name, "heading"), *_matrix(model), *_details(model)]
     return parts
@@ -144,7 +142,7 @@ def _matrix_grid(shown: Excerpt, *, numbered: bool) -> Grid:
 
 
 def _is_legible(grid: Grid) -> bool:
-    widths = [max(map(cell_len, column)) for column in zip(grid.header, *grid.rows, strict=True)]
+    widths = [max(map(columns_of, column)) for column in zip(grid.header, *grid.rows, strict=True)]
     are_distinct = len({row[0] for row in grid.rows}) == len(grid.rows)
     return are_distinct and sum(widths) + 2 * (len(widths) - 1) < WIDTH
 

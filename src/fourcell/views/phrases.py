@@ -1,5 +1,7 @@
 """Rules and goals in words."""
 
+from collections.abc import Mapping
+
 from fourcell.analysis.result import Data, Scorecard
 from fourcell.analysis.scorecards import spelled
 from fourcell.core.counts import Costs
@@ -51,16 +53,33 @@ def goal_sentence(goal: Goal) -> str:
     return tr("Chosen for {aim} that meets {limits}.", aim=aim, limits=limits_text(goal))
 
 
-def costs_sentence(costs: Costs) -> str:
-    return tr(
-        "A miss costs {fn} and a false alarm {fp}.", fn=spelled(costs.fn), fp=spelled(costs.fp)
+def costs_sentence(costs: Costs, columns: Mapping[str, str] | None = None) -> str:
+    fn, fp = (
+        tr("its {column}", column=quoted(columns[role]))
+        if columns and role in columns
+        else spelled(cost)
+        for role, cost in zip(("cost_fn", "cost_fp"), costs, strict=True)
     )
+    return tr("A miss costs {fn} and a false alarm {fp}.", fn=fn, fp=fp)
+
+
+def weights_sentences(columns: Mapping[str, str]) -> list[str]:
+    if "weight" in columns:
+        return [tr("Rows are weighted by {column}.", column=quoted(columns["weight"]))]
+    if "count" in columns:
+        return [
+            tr(
+                "Each line stands for as many rows as {column} says.",
+                column=quoted(columns["count"]),
+            )
+        ]
+    return []
 
 
 def data_sentence(data: Data) -> str:
     text = trn("{n} row", "{n} rows", data.rows)
     if data.positives is not None:
-        share = formats.percent(data.positives / data.rows)
+        share = formats.percent(data.positives / data.total)
         text += ", " + tr(
             "{count} positive ({share})", count=formats.count(data.positives), share=share
         )

@@ -5,7 +5,6 @@ from fourcell.core.regression import ERROR_METRICS
 from fourcell.messages import listed, tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
-from fourcell.views.findings import findings_section
 from fourcell.views.scorecard_tables import why_undefined
 from fourcell.views.uncertainty import (
     comparison_parts,
@@ -31,6 +30,7 @@ def regression_parts(result: Result, guess: float) -> list[Part]:
         Paragraph(
             phrases.columns_sentence(result.data, listed(names), are_scores=False), attached=True
         ),
+        *(Paragraph(text, attached=True) for text in phrases.weights_sentences(result.columns)),
         _metrics(result),
         Paragraph(baseline_sentence(result, guess), "note", attached=True),
         *why_undefined(
@@ -50,7 +50,7 @@ def regression_parts(result: Result, guess: float) -> list[Part]:
                     [tr("Largest errors"), tr("Truth"), predicted_header, tr("Error")], rows, "lrrr"
                 )
             )
-    return [*parts, *findings_section(result.findings, name_models=len(models) > 1)]
+    return parts
 
 
 def _metrics(result: Result) -> Grid:

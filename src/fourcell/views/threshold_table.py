@@ -30,7 +30,10 @@ def as_frame(table: ThresholdTable) -> "pl.DataFrame":
 
     goal = table.request.goal
     counts = goal.judged(table.counts)
-    kind = np.int64 if goal.prevalence is None else np.float64
+    is_whole = goal.prevalence is None and all(
+        (cell % 1 == 0).all() for cell in counts.columns[:4] if table.scored.ranking.rows_to_draw
+    )
+    kind = np.int64 if is_whole else np.float64
     cells = {
         name: column.astype(kind)
         for name, column in zip(Cells._fields, counts.columns, strict=False)
@@ -68,7 +71,7 @@ def opening_parts(table: ThresholdTable, data: Data) -> list[Part]:
     goal = table.request.goal
     sentences = [phrases.columns_sentence(data, quoted(table.scored.name), are_scores=True)]
     if table.request.has_costs:
-        sentences.append(phrases.costs_sentence(goal.costs))
+        sentences.append(phrases.costs_sentence(goal.costs, table.columns))
     if goal.prevalence is not None:
         sentences.append(phrases.restated_sentence(goal.prevalence))
     return [

@@ -52,6 +52,7 @@ def comparison_parts(result: Result) -> list[Part]:
     test = {
         "scores": tr("DeLong's test"),
         "labels": tr("McNemar's test"),
+        "multiclass": tr("McNemar's test"),
         "regression": tr("the paired t test"),
     }[result.task]
     note = tr("A difference whose interval holds 0 may be chance. p is from {test}.", test=test)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import polars as pl
 
+from fourcell.core.counts import Indices
 from fourcell.messages import tr
 from fourcell.messages.progress import progress
 from fourcell.sources.arrays import from_series
@@ -35,6 +36,10 @@ class ColumnarTable:
                 yield
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             raise self._content.damaged() from None
+
+    def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        with self._reading():
+            return list(self._frame.select(pl.all().gather(positions)).collect().rows())
 
     def read(self, wanted: Sequence[int]) -> Extract:
         with self._reading():

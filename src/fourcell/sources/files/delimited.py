@@ -7,19 +7,20 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from fourcell.core.counts import Indices
 from fourcell.messages import tr
 from fourcell.messages.progress import progress
 from fourcell.sources.files import regular
 from fourcell.sources.files.body import Body
 from fourcell.sources.files.content import Content
 from fourcell.sources.files.layout import SAMPLE_ROWS, find_layout
-from fourcell.sources.files.profile import Row
+from fourcell.sources.files.profile import Row, rows_numbered
 from fourcell.sources.files.records import find_separator, records, stated_separator
 from fourcell.sources.files.summaries import Nominee
 from fourcell.sources.files.summary_words import PATTERN, summary_word
 from fourcell.sources.files.text import MAX_LINE_CHARACTERS, Lines, open_text
 from fourcell.sources.reading import Reading
-from fourcell.sources.table import Extract, Mark, Notation
+from fourcell.sources.table import Extract, Mark, Notation, Place
 
 
 class DelimitedTable:
@@ -103,6 +104,10 @@ class DelimitedTable:
                 done(lines.bytes_read)
             body.add_rows(self._rows(lines))
         return body.extract()
+
+    def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        with self._lines() as (lines, _):
+            return rows_numbered(self._rows(lines), places, len(self.names))
 
     def _add_regular(
         self, body: Body, block: str, lines: Lines, marks: Mapping[int, Mark | None]

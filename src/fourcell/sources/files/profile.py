@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fourcell.sources.files.summary_words import summary_word
 from fourcell.sources.labels import label_key
 from fourcell.sources.notation import MISSING_NUMBERS, mark_shown_by, marks_that_fit
-from fourcell.sources.table import Mark
+from fourcell.sources.table import Mark, Place
 
 Cell = str | float
 """An empty cell is the empty text."""
@@ -103,3 +103,13 @@ class Profile:
     def is_foreign(self, row: Row) -> bool:
         """Nothing in it looks like data, not even like a missing value."""
         return not self.fitting(row) and not any(is_missing(cell) for _, cell in row.filled)
+
+
+def rows_numbered(
+    rows: Iterable[Row], places: Sequence[Place], width: int
+) -> list[Sequence[object]]:
+    wanted = {place.number for place in places}
+    found = {
+        row.number: [*row.cells, *[""] * width][:width] for row in rows if row.number in wanted
+    }
+    return [found[place.number] for place in places]

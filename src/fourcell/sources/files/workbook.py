@@ -8,6 +8,7 @@ from itertools import islice
 
 import python_calamine as calamine
 
+from fourcell.core.counts import Indices
 from fourcell.messages import InputError, listed, nearest, option, quoted, tr
 from fourcell.messages.progress import progress
 from fourcell.sources.column_names import plain_name
@@ -15,10 +16,10 @@ from fourcell.sources.files.body import Body
 from fourcell.sources.files.content import Content
 from fourcell.sources.files.layout import SAMPLE_ROWS, find_layout
 from fourcell.sources.files.pieces import is_empty
-from fourcell.sources.files.profile import Cell, Row
+from fourcell.sources.files.profile import Cell, Row, rows_numbered
 from fourcell.sources.labels import folded
 from fourcell.sources.reading import Reading
-from fourcell.sources.table import Extract, Notation
+from fourcell.sources.table import Extract, Notation, Place
 
 MAX_SHEET_CELLS = 100_000_000
 """python-calamine's own limit, on the rectangle around a sheet's cells."""
@@ -42,6 +43,9 @@ class SheetTable:
             return iter(())
         rows: Iterator[Sequence[object]] = self._sheet.iter_rows(preserve_errors=True)
         return (Row(number, list(map(_cell, cells))) for number, cells in enumerate(rows, 1))
+
+    def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        return rows_numbered(self._rows(), places, len(self.names))
 
     def read(self, wanted: Sequence[int]) -> Extract:
         stated, shown = self._notation.stated, self._layout.profile.marks

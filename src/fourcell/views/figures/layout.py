@@ -4,7 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from fourcell.analysis.result import Baselines, Result
-from fourcell.views.figures import cells, curves, probabilities, regression, tables, thresholds
+from fourcell.views.figures import (
+    cells,
+    curves,
+    multiclass,
+    probabilities,
+    regression,
+    tables,
+    thresholds,
+)
 from fourcell.views.figures.distributions import distributions
 from fourcell.views.figures.heading import heading
 from fourcell.views.figures.sheet import Panel
@@ -16,7 +24,9 @@ _MOST_IN_A_ROW = 3
 
 
 def rows_of(result: Result) -> list[Row]:
-    if result.baseline_guess is not None:
+    if result.task == "multiclass":
+        rows = multiclass.rows(result)
+    elif result.baseline_guess is not None:
         rows = _regression(result, result.baseline_guess)
     else:
         assert result.baselines is not None

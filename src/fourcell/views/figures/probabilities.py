@@ -18,7 +18,12 @@ def calibration(result: Result, slot: Slot) -> None:
     entries: Entries = []
     for index, model in enumerate(result.models):
         if model.ranking and model.is_probability:
-            bins, look = calibration_of(model.ranking, result.settings), style.line(index)
+            bins, look = (
+                calibration_of(
+                    model.ranking, result.settings, result.data.rows / result.data.total
+                ),
+                style.line(index),
+            )
             means = [one.mean_score for one in bins]
             (line,) = axes.plot(means, [one.share_positive for one in bins], "o", **look)
             axes.vlines(

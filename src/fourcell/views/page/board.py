@@ -6,6 +6,7 @@ from fourcell.views.document import Bullets, Paragraph
 from fourcell.views.findings import findings_section
 from fourcell.views.json import Json
 from fourcell.views.page.assets import templates, words
+from fourcell.views.page.multiclass_payload import multiclass_payload
 from fourcell.views.page.payload import classification_payload, has_room_for_dots
 from fourcell.views.page.regression_payload import regression_payload
 from fourcell.views.report import report_parts
@@ -14,7 +15,9 @@ MAX_MODELS = 30
 
 
 def board_payload(result: Result, *, with_rows: bool) -> Json:
-    if result.baseline_guess is not None:
+    if result.task == "multiclass":
+        payload = multiclass_payload(result)
+    elif result.baseline_guess is not None:
         payload = regression_payload(result, result.baseline_guess, with_rows=with_rows)
     else:
         assert result.baselines is not None

@@ -8,7 +8,7 @@ from fourcell.analysis.landscape import histogram_of, scores_by_class, stops_of
 from fourcell.analysis.result import Baselines, Model, Result
 from fourcell.analysis.scorecards import spelled
 from fourcell.core.cells import whole_if_possible
-from fourcell.core.counts import Floats
+from fourcell.core.counts import Counts, Floats
 from fourcell.core.metrics import METRICS, Metric
 from fourcell.core.ranking import Ranking
 from fourcell.inference.calibration import calibration_of
@@ -25,7 +25,8 @@ _MAX_STOPS_IN_ALL = 10_000
 
 
 def has_room_for_dots(result: Result) -> bool:
-    return result.data.rows <= min(MAX_DOTS, _MAX_DOTS_IN_ALL // len(result.models))
+    are_alike = result.task == "regression" or not result.columns.keys() - {"by"}
+    return are_alike and result.data.rows <= min(MAX_DOTS, _MAX_DOTS_IN_ALL // len(result.models))
 
 
 def short_name(model: Model) -> str:
@@ -50,6 +51,12 @@ def classification_payload(result: Result, trivial: Baselines, *, with_rows: boo
         "prevalence": goal.prevalence,
         "z": result.settings.z,
         "level": level_text(result.settings.level),
+        "costColumns": {
+            role[5:]: [printable(name), option(role, name)]
+            for role, name in result.columns.items()
+            if role.startswith("cost")
+        },
+        "isSampled": "weight" in result.columns,
         "command": result.command,
     }
     if result.task == "labels":
@@ -58,7 +65,7 @@ def classification_payload(result: Result, trivial: Baselines, *, with_rows: boo
                 {
                     "name": short_name(m),
                     "option": _option(result, "predicted", m),
-                    "cells": m.decision.cells._asdict(),
+                    "cells": _cells(m.decision.counts),
                 }
                 for m in result.models
                 if m.decision
@@ -77,6 +84,15 @@ def classification_payload(result: Result, trivial: Baselines, *, with_rows: boo
             _scored(result, *pair, with_rows and has_room_for_dots(result)) for pair in scored
         ],
     }
+
+
+def _columns(counts: Counts) -> list[Floats]:
+    """TP, FP, FN and TN; and with amounts, those of the same cells."""
+    return [*counts.columns[:4], *(counts.amounts.columns[:4] if counts.amounts else ())]
+
+
+def _cells(counts: Counts) -> list[float | str | None]:
+    return compact(np.array(_columns(counts))[:, 0])
 
 
 def _metric(metric: Metric) -> Json:
@@ -108,7 +124,7 @@ def _opening(result: Result) -> str:
 def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> Json:
     # A browser cannot round a typed threshold to a float16.
     with_rows = with_rows and ranking.dtype != np.float16
-    most = _MAX_STOPS_IN_ALL // len(result.models)
+    most = _MAX_STOPS_IN_ALL // len(result.models) // (3 if result.columns.keys() - {"by"} else 1)
     stops = stops_of(model, ranking, result.grid, every_score=with_rows, most=most)
     histogram = histogram_of(ranking)
     low, high = _span(histogram.edges, result.grid)
@@ -125,8 +141,7 @@ def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> 
         "start": start,
         "stops": {
             "shown": stops.shown,
-            "fn": compact(stops.counts.fn),
-            "tn": compact(stops.counts.tn),
+            "cells": [compact(cell) for cell in _columns(stops.counts)],
             "isCandidate": stops.is_candidate.astype(int).tolist(),
         },
         "hasEveryCandidate": stops.has_every_candidate,
@@ -136,7 +151,9 @@ def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> 
         "histogram": {name: compact(values) for name, values in vars(histogram).items()},
         "calibration": [
             [one.mean_score, one.share_positive, *one.interval]
-            for one in calibration_of(ranking, result.settings)
+            for one in calibration_of(
+                ranking, result.settings, result.data.rows / result.data.total
+            )
         ]
         if model.is_probability
         else None,

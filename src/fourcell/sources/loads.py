@@ -1,0 +1,110 @@
+"""What a row may carry beside its truth and score: a weight, a count, costs and a segment."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fourcell.core.counts import Bools, Floats, Indices, Scores
+from fourcell.messages import InputError, option, quoted, tr
+from fourcell.sources.labels import MISSING, Labels, as_labels, is_number
+from fourcell.sources.table import Column, Place
+
+NUMERIC_ROLES = ("weight", "count", "cost_fn", "cost_fp")
+ROLES = (*NUMERIC_ROLES, "by")
+MAX_LOAD = 1e15
+MAX_SEGMENTS = MAX_CLASSES = 1_000
+
+
+def checked_load(role: str, values: Scores, name: str, place: Callable[[int], Place]) -> Floats:
+    loads = values.astype(np.float64, copy=False)
+    bad = (loads < 0) | (loads > MAX_LOAD)
+    if role == "count":
+        bad |= np.floor(loads) < loads
+    if bad.any():
+        row = int(bad.argmax())
+        fields = {
+            "name": quoted(name),
+            "value": f"{loads[row]:g}",
+            "place": place(row),
+            "option": option(role),
+            "most": MAX_LOAD,
+        }
+        if role == "count" and 0 < loads[row] < MAX_LOAD:
+            problem = tr(
+                "Column {name} holds {value} at {place}, but {option} takes whole numbers. For "
+                "sampling weights, use {weight}.",
+                weight=option("weight"),
+                **fields,
+            )
+        else:
+            problem = tr(
+                "Column {name} holds {value} at {place}, but {option} takes numbers from 0 to "
+                "{most:g}. Correct it.",
+                **fields,
+            )
+        raise InputError(problem)
+    return loads
+
+
+def amounts_of(truth: Bools, loads: Mapping[str, Floats]) -> Floats | None:
+    """What an error on each row costs. A cost that is no column is 1 here, and scaled later."""
+    if "cost_fn" not in loads and "cost_fp" not in loads:
+        return None
+    return np.where(truth, loads.get("cost_fn", 1.0), loads.get("cost_fp", 1.0))
+
+
+def sorted_labels(shown: Mapping[str, str]) -> list[str]:
+    """The keys in a natural order: numbers by value, and then words."""
+    return sorted(
+        shown,
+        key=lambda key: (0, float(key), "") if is_number(key) and "," not in key else (1, 0, key),
+    )
+
+
+def recoded(column: Labels, keys: list[str]) -> Indices:
+    """Each row's index into `keys`. A missing value gets the one after the last."""
+    index = {key: at for at, key in enumerate(keys)}
+    table = np.array([index.get(key, len(keys)) for key in column.keys], np.uint16)
+    return table.take(column.codes)
+
+
+def segments_of(values: Column, name: str, kept: Indices | None) -> tuple[Indices, tuple[str, ...]]:
+    too_many = InputError(
+        tr(
+            "Column {name} has more than {limit:,} different values, too many for {by}. Group "
+            "them first, as days into months.",
+            name=quoted(name),
+            limit=MAX_SEGMENTS,
+            by=option("by"),
+        )
+    )
+    try:
+        column = as_labels(values, name)
+    except InputError:
+        raise too_many from None
+    column = column if kept is None else column[kept]
+    if len(keys := sorted_labels(column.shown)) > MAX_SEGMENTS:
+        raise too_many
+    missing = () if MISSING.isdisjoint(column.keys) else (tr("(missing)"),)
+    return recoded(column, keys), (*(column.shown[key] for key in keys), *missing)
+
+
+def many_classes(columns: Sequence[Labels]) -> tuple[list[NDArray[Any]], tuple[str, ...]]:
+    shown: dict[str, str] = {}
+    for column in columns:
+        shown = column.shown | shown
+    if len(shown) > MAX_CLASSES:
+        raise InputError(
+            tr(
+                "There are {count:,} different labels, and the limit is {limit:,}. For numbers, "
+                "use fourcell regression.",
+                count=len(shown),
+                limit=MAX_CLASSES,
+            )
+        )
+    keys = sorted_labels(shown)
+    return [recoded(column, keys).astype(np.intp) for column in columns], tuple(
+        shown[key] for key in keys
+    )

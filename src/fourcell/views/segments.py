@@ -1,0 +1,43 @@
+"""Each group under the one rule."""
+
+from fourcell.analysis.result import Result
+from fourcell.core.metrics import METRICS
+from fourcell.messages import quoted, tr
+from fourcell.views import formats
+from fourcell.views.document import Grid, Paragraph, Part
+from fourcell.views.uncertainty import with_interval
+
+_LONGEST_NAME = 24
+
+
+def segment_parts(result: Result) -> list[Part]:
+    parts: list[Part] = []
+    goal = METRICS["cost" if result.has_costs else "accuracy"]
+    rates = [METRICS[name] for name in ("recall", "precision", "specificity")]
+    for model in result.models:
+        cards = [
+            (name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...", c)
+            for name, c in model.segments.items()
+        ]
+        if not cards:
+            continue
+        heading = tr("The same rule for each {column}", column=quoted(result.columns["by"]))
+        counted = [
+            [
+                name,
+                *map(formats.count, card.cells),
+                with_interval(card.metrics[goal.name], goal.unit),
+                formats.in_unit(card.metrics[goal.name].baseline, goal.unit),
+            ]
+            for name, card in cards
+        ]
+        shares = [
+            [name, *(with_interval(card.metrics[m.name], m.unit) for m in rates)]
+            for name, card in cards
+        ]
+        parts += [
+            Paragraph(f"{model.name}: {heading}" if len(result.models) > 1 else heading, "heading"),
+            Grid(["", "TP", "FP", "FN", "TN", tr(goal.title), tr("Baseline")], counted, "lrrrrrr"),
+            Grid(["", *(tr(metric.title) for metric in rates)], shares, "lrrr"),
+        ]
+    return parts
