@@ -17,6 +17,7 @@ from statsmodels.stats.proportion import proportion_confint
 import fourcell as fc
 from fourcell.core import sorted_scores, threads
 from fourcell.core.metrics import METRICS
+from fourcell.inference.resampling import Urn
 
 Z = stats.norm.ppf(0.975)
 
@@ -305,3 +306,12 @@ def test_out_of_bag_removes_most_of_the_flattery():
     bias = coverage_study.means(coverage_study.biases, 20, trials=250)
     for name in ("f1", "cost"):
         assert abs(bias[f"{name}, out of bag"]) < abs(bias[f"{name}, in sample"]) / 3
+
+
+@pytest.mark.parametrize("rows", [4096, 10_000])
+def test_large_samples_draw_every_row_alike(rows):
+    urn, random = Urn(np.ones(rows)), np.random.default_rng(0)
+    drawn = np.concatenate([urn.draw(random, 1) for _ in range(300)])
+    assert set(drawn.sum(axis=1)) == {rows}
+    assert stats.chisquare(drawn.sum(axis=0)).pvalue > 0.01
+    assert (drawn == 0).mean() == pytest.approx(np.exp(-1), abs=0.002)

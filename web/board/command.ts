@@ -1,6 +1,6 @@
 /** The command line that reproduces what the board shows. */
 
-import { card, h } from "../shared/dom";
+import { card, h, say } from "../shared/dom";
 import type { ScoresState, State } from "./state";
 
 /** `own` gives the options for the model and its rule. */
@@ -18,7 +18,7 @@ export function command(state: State, own: () => string): HTMLElement {
       ),
       prevalence && `--prevalence ${prevalence}`,
     ];
-    line.textContent = words.filter(Boolean).join(" ");
+    say(line, words.filter(Boolean).join(" "));
   });
   return card(state.tr("The same, as a command"), "command", line);
 }

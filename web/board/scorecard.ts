@@ -1,6 +1,6 @@
 /** Metrics with the numbers put into their formulas, beside both trivial rules. */
 
-import { type Child, card, fill, h, headRow, say } from "../shared/dom";
+import { type Child, card, h, headRow, say } from "../shared/dom";
 import { count, inUnit, percent, ratio } from "../shared/format";
 import type { MetricInfo } from "./data";
 import type { CellName } from "./marks";
@@ -8,17 +8,22 @@ import { metric, trivial, whyUndefined, wilson } from "./metrics";
 import type { State } from "./state";
 
 /** "TP / (TP + FP)" becomes "7 / (7 + 16)", each number in its cell's colour. */
-export function workedOut(info: MetricInfo, state: State): Child[] {
-  const judged = state.judged();
-  const cells = (info.name === "cost" && judged.amounts) || judged;
+function workedOut(info: MetricInfo, state: State): Child[] {
   const spaced = info.formula.replace(/([\d)])(?=[TF(])/g, "$1×").replaceAll(" * ", "×");
   return spaced.split(/(TP|FP|FN|TN|cost_f[np]|[a-z]{3,})/).map((token, at) => {
     if (at % 2 === 0) return token.replaceAll(" - ", " − ");
     if (token === "sqrt") return "√";
-    if (token.startsWith("cost_")) return String(state.costs[token === "cost_fn" ? "fn" : "fp"]);
     const cell = token.toLowerCase() as CellName;
-    if (!(cell in cells)) return ratio(state.value(token));
-    return h("span", { class: `fc-ink fc-${cell}`, title: token }, count(cells[cell]));
+    const isCell = cell !== token;
+    const span = h("span", isCell ? { class: `fc-ink fc-${cell}`, title: token } : {});
+    const text = () => {
+      if (token.startsWith("cost_")) return String(state.costs[token === "cost_fn" ? "fn" : "fp"]);
+      if (!isCell) return ratio(state.value(token));
+      const judged = state.judged();
+      return count(((info.name === "cost" && judged.amounts) || judged)[cell]);
+    };
+    state.on("move", () => say(span, text()));
+    return span;
   });
 }
 
@@ -39,10 +44,9 @@ function intervalOf(info: MetricInfo, state: State): string {
 export function scorecard(state: State): HTMLElement {
   const { tr } = state;
   const rows = state.terms.metrics.map((info) => {
-    const [working, value] = [
-      h("span", { class: "fc-working" }),
-      h("td", { class: "fc-value", "data-metric": info.name }),
-    ];
+    const working = h("span", { class: "fc-working" }, ...workedOut(info, state));
+    const why = h("span", { class: "fc-working" });
+    const value = h("td", { class: "fc-value", "data-metric": info.name });
     const interval = h("td", { "data-interval": info.name });
     const baselines = [h("td"), h("td")];
     const shown = (cells = state.cells) => inUnit(state.value(info.name, cells), info.unit, tr);
@@ -56,13 +60,16 @@ export function scorecard(state: State): HTMLElement {
       say(value, shown());
       value.classList.toggle("fc-undefined", Boolean(reason));
       say(interval, reason ? "" : intervalOf(info, state));
-      fill(working, ...(reason ? [reason] : workedOut(info, state)));
+      say(why, reason ?? "");
+      working.toggleAttribute("hidden", Boolean(reason));
+      why.toggleAttribute("hidden", !reason);
     });
     const title = h("th", { scope: "row" }, info.title);
     const detail = h(
       "td",
       { colspan: 5, class: "fc-detail" },
       working,
+      why,
       " ",
       h("small", {}, info.meaning),
     );

@@ -1,6 +1,6 @@
 /** Moving the threshold: a slider, step buttons, a typed value and the arrow keys. */
 
-import { button, h, set } from "../shared/dom";
+import { button, h, say, set } from "../shared/dom";
 import { field } from "../shared/field";
 import { count, parseNumber } from "../shared/format";
 import type { ScoresState } from "./state";
@@ -73,7 +73,9 @@ export function slider(state: ScoresState): HTMLElement {
     if (event.key === "ArrowUp" || event.key === "ArrowDown") onKey(event);
   });
 
-  const status = h("p", { class: "fc-status", role: "status" });
+  const [gist, note] = [h("strong"), h("span")];
+  const status = h("p", { class: "fc-status", role: "status" }, gist, " ", note);
+  typed.input.placeholder = tr("nobody");
   state.on("terms", () =>
     set(range, { min: state.model.model.span[0], max: state.model.model.span[1] }),
   );
@@ -82,14 +84,14 @@ export function slider(state: ScoresState): HTMLElement {
     range.valueAsNumber = state.drawnAt;
     set(range, { "aria-valuetext": state.rule });
     typed.show(state.stop.shown ?? "");
-    typed.input.placeholder = tr("nobody");
     const summary = tr("Caught {tp} of {positives}, missed {fn}. False alarms: {fp}.", {
       tp: count(tp),
       positives: count(tp + fn),
       fn: count(fn),
       fp: count(fp),
     });
-    status.replaceChildren(h("strong", {}, summary), ` ${state.note}`);
+    say(gist, summary);
+    say(note, state.note);
   });
   return h("div", { class: "fc-slider" }, range, typed.element, status);
 }

@@ -3,7 +3,7 @@
 import { range } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { canvas, onDrag, type Scale, ticksOf } from "../shared/chart";
-import { h, set, svg, uniqueId } from "../shared/dom";
+import { h, say, set, svg, uniqueId } from "../shared/dom";
 import { count } from "../shared/format";
 import { type CellName, shape } from "./marks";
 import type { ScoresState } from "./state";
@@ -175,7 +175,7 @@ function captions(state: ScoresState, band: Band, width: number): Drawing {
     ),
     update() {
       order.forEach((cell, at) => {
-        (spans[at] as SVGElement).textContent = `${cell.toUpperCase()} ${count(state.cells[cell])}`;
+        say(spans[at] as SVGElement, `${cell.toUpperCase()} ${count(state.cells[cell])}`);
       });
     },
   };
@@ -194,7 +194,7 @@ function handle(state: ScoresState, width: number, bottom: number): Drawing {
       const middle = Math.max(size / 2, Math.min(width - size / 2, x));
       set(line, { x1: x, x2: x });
       set(pill, { x: middle - size / 2, width: size });
-      set(text, { x: middle }).textContent = label;
+      say(set(text, { x: middle }), label);
     },
   };
 }

@@ -13,9 +13,11 @@ export function set<E extends Element>(element: E, attributes: Attributes): E {
   return element;
 }
 
-/** Leaves unchanged text alone, which spares the browser laying it out again. */
+/** Changes as little as it can, which spares the browser styling and laying it out again. */
 export function say(element: Element, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+  const only = element.childNodes.length === 1 ? element.firstChild : null;
+  if (!(only instanceof Text && text)) element.textContent = text;
+  else if (only.data !== text) only.data = text;
 }
 
 export function fill<E extends Element>(element: E, ...children: Child[]): E {

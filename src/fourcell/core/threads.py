@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
 Item = TypeVar("Item")
 Out = TypeVar("Out")
 
 # The work is bound by memory and by the interpreter's lock, so more threads gain little.
 _THREADS = min(os.cpu_count() or 1, 4)
+_KEPT_BYTES = 1 << 24
 
 
 def map_on_threads(
@@ -18,6 +21,9 @@ def map_on_threads(
     """`map`, in order. Starting threads is not `worthwhile` for small data."""
     if not worthwhile:
         return [work(item) for item in items]
+    # Freeing one large array makes glibc keep smaller ones for reuse. Otherwise it hands each
+    # block's temporaries back to the system, and half the time goes on faulting them in again.
+    np.empty(_KEPT_BYTES, np.uint8)
     pool = ThreadPoolExecutor(_THREADS)
     try:
         return list(pool.map(work, items))

@@ -12,7 +12,8 @@ from fourcell.messages.progress import progress
 
 _NANOSECONDS_A_ROW, _NANOSECONDS_A_GROUP = 5, 90
 _CELLS_IN_A_CHUNK = 1 << 16
-_CHUNKS_IN_A_STEP = 32
+_CHUNKS_IN_A_STEP = 128
+_SHELF = 1 << 12
 
 
 def drawing_time(rows: float, groups: int) -> float:
@@ -37,10 +38,24 @@ class Urn:
         if self._group_of_row is None:
             return random.multinomial(self._rows, self._sizes / self._rows, samples)
         groups = len(self._sizes)
-        drawn = self._group_of_row.take(random.integers(self._rows, size=(samples, self._rows)))
+        drawn = self._group_of_row.take(_rows_drawn(random, self._rows, samples))
         if samples > 1:
             drawn += groups * np.arange(samples)[:, None]
         return np.bincount(drawn.ravel(), minlength=samples * groups).reshape(samples, groups)
+
+
+def _rows_drawn(random: np.random.Generator, rows: int, samples: int) -> Indices:
+    if samples > 1 or rows < _SHELF:
+        return random.integers(rows, size=(samples, rows))
+    # First how many fall on each shelf, then where on it. That takes 12 random bits a row, not
+    # 32, and leaves the rows nearly in order, which the cache likes.
+    starts = np.arange(0, rows, _SHELF)
+    on_each = random.multinomial(rows, np.diff(starts, append=rows) / rows)
+    places = random.bit_generator.random_raw(rows // 4 + 1).view(np.uint16)[:rows] & (_SHELF - 1)
+    places[rows - on_each[-1] :] = random.integers(rows - starts[-1], size=on_each[-1])
+    drawn = starts.repeat(on_each)
+    drawn += places
+    return drawn[None]
 
 
 def in_chunks(
