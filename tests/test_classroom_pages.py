@@ -1,5 +1,7 @@
 """A teacher and two students in Chromium, over plain http under a name that is not secure."""
 
+import json
+
 import openpyxl
 import pytest
 from browser import TEST_HOST, axe_violations, scrolls_sideways
@@ -135,7 +137,10 @@ def test_an_answer_waits_out_a_crash_and_a_sign_out(server, visit):
     tablet.wait_for_selector(".fc-join")
     assert "in the dark" not in tablet.content()
 
+    assert lesson["code"] not in tablet.url + tablet.input_value("[name=code]")
+
     server.start()
+    tablet.fill("[name=code]", lesson["code"])
     join(tablet, 2)
     expect(tablet.locator('[name="draft.q1"]')).to_have_value("")
     tablet.wait_for_function("!JSON.stringify(localStorage).includes('in the dark')")
@@ -144,3 +149,102 @@ def test_an_answer_waits_out_a_crash_and_a_sign_out(server, visit):
         ["written in the dark"],
         [],
     ]
+
+
+def seated(server, visit):
+    """A tablet in seat 1 of a new class, and where the teacher finds that student."""
+    lesson = server.teacher("POST", "/classes", {"name": "A"})
+    tablet = visit(f"http://{TEST_HOST}:{server.port}/{lesson['code']}")
+    join(tablet, 1)
+    tablet.wait_for_selector(".fc-who")
+    (seat,) = server.teacher("GET", f"/classes/{lesson['id']}")["seats"]
+    return tablet, f"/students/{seat['id']}"
+
+
+def until(page, is_so):
+    for _ in range(100):
+        if is_so():
+            return
+        page.wait_for_timeout(100)
+    pytest.fail("It never became so.")
+
+
+def test_what_is_refused_or_deleted_holds_nothing_up(server, visit):
+    tablet, student = seated(server, visit)
+    work = {
+        "format": "fourcell-work",
+        "version": 1,
+        "fields": {"bad key": "x", "note": "good note", "draft.q3": "x" * 10_001},
+        "answers": [
+            {"id": "a", "question": "q1", "text": "???", "at": ""},
+            {"id": "b", "question": "q2", "text": "good", "at": ""},
+        ],
+    }
+    file = {"name": "w.json", "mimeType": "application/json", "buffer": json.dumps(work).encode()}
+    tablet.set_input_files("[type=file]", file)
+    expect(tablet.locator("[data-widget=q1]")).to_contain_text("not accepted")
+    expect(tablet.locator("[data-widget=q2]")).to_contain_text("delivered")
+    expect(tablet.locator(".fc-warning")).to_contain_text("did not accept")
+    press(tablet.locator("[data-widget=q3]"), "Send")
+    expect(tablet.locator("[data-widget=q3]")).to_contain_text("too long to send")
+    until(tablet, lambda: server.teacher("GET", student)["fields"].get("note") == "good note")
+    server.teacher("PUT", f"{student}/answers/b", {"text": "mended"})
+    expect(tablet.locator("[data-widget=q2]")).to_contain_text("mended")
+
+    # The answer arrives but the reply does not, and the teacher deletes it before the retry.
+    tablet.route("**/api/sync", lambda route: route.abort())
+    send(tablet, "regretted", "q4")
+    storage = tablet.evaluate("({...localStorage})")
+    id = student.rpartition("/")[2]
+    sent = json.loads(storage[f"fourcell-outbox:{id}"])["answers"][-1]
+    token = json.loads(storage["fourcell-sign-ins"])["fields"][id]
+    server.ask("POST", "/api/sync", {"answers": [sent]}, {"Authorization": f"Bearer {token}"})
+    server.teacher("DELETE", f"{student}/answers/{sent['id']}")
+    tablet.unroute("**/api/sync")
+    tablet.wait_for_function("!JSON.stringify(localStorage).includes('regretted')")
+    assert "regretted" not in str(server.teacher("GET", student))
+
+
+def test_work_outlasts_a_new_pin_and_a_closed_tab(server, visit):
+    tablet, student = seated(server, visit)
+    tablet.route("**/api/sync", lambda route: route.abort())
+    send(tablet, "still waiting")
+    server.teacher("POST", f"{student}/pin")
+    code = server.teacher("GET", "/classes")[0]["code"]
+    tablet.goto(f"http://{TEST_HOST}:{server.port}/{code}")
+    tablet.unroute("**/api/sync")
+    expect(tablet.get_by_role("button", name="Save my work")).to_be_visible()
+    join(tablet, 1)
+    tablet.fill("[name=pin]", server.teacher("GET", student)["pin"])
+    press(tablet, "Join")
+    expect(tablet.locator("[data-widget=q1]")).to_contain_text("delivered")
+
+    other = server.teacher("POST", "/classes", {"name": "B"})
+    next_class = tablet.context.new_page()
+    next_class.goto(f"http://{TEST_HOST}:{server.port}/{other['code']}")
+    expect(next_class.locator("[name=code]")).to_have_value(other["code"])
+    assert "still waiting" not in next_class.content()
+
+    tablet.fill("[name=note]", "last words")
+    tablet.close(run_before_unload=True)
+    until(next_class, lambda: server.teacher("GET", student)["fields"].get("note") == "last words")
+    assert len(server.teacher("GET", student)["answers"]) == 1
+
+
+def test_a_draft_left_on_a_tablet_does_not_replace_a_newer_one(server, visit):
+    tablet, student = seated(server, visit)
+
+    def fields():
+        return server.teacher("GET", student)["fields"]
+
+    tablet.fill("[name=note]", "begun")
+    until(tablet, lambda: fields().get("note") == "begun")
+    tablet.route("**/api/*", lambda route: route.abort())
+    tablet.fill("[name=note]", "rewritten here")
+    tablet.fill('[name="draft.q1"]', "older")
+    press(tablet, "Sign out")
+    tablet.wait_for_selector(".fc-join")
+    server.teacher("PATCH", student, {"fields": {"draft.q1": "newer"}})
+    tablet.unroute("**/api/*")
+    until(tablet, lambda: fields()["note"] == "rewritten here")
+    assert (fields()["draft.q1"], fields()["earlier.draft.q1"]) == ("newer", "older")

@@ -1,8 +1,8 @@
 """The classroom's routes and store, in process."""
 
-import re
 import io
 import json
+import re
 import secrets
 import socket
 import sqlite3
@@ -259,6 +259,38 @@ def test_deleted_and_corrected_text_is_gone_from_the_file(school):
         assert step().status_code == 200
         assert f"secret-{number}".encode() not in on_disk()
     assert error(students[2].get("/api/work")) == (401, "signed-out")
+
+
+@pytest.mark.parametrize("correction", [None, "mended"])
+def test_a_deleted_or_corrected_answer_does_not_come_back(school, correction):
+    student = school.join(7)
+    sent = {"id": "a", "question": "q1", "text": "regretted", "at": ""}
+    work = {"fields": {"draft.q1": "regretted"}, "answers": [sent]}
+    student.post("/api/sync", json=work)
+    school.teacher.put(f"{student.path}/marks/q1", json={"score": 1})
+    method = "PUT" if correction else "DELETE"
+    school.teacher.request(method, f"{student.path}/answers/a", json={"text": correction})
+    assert answer(student, "regretted").status_code == 200
+    file = json.dumps(work | {"format": "fourcell-work", "version": 1})
+    assert school.hand_in(file, seat=7).json()["answers"] == 0
+    now = student.get("/api/work").json()
+    assert [a["text"] for a in now["answers"]] == ([correction] if correction else [])
+    assert (now["fields"], bool(now["marks"])) == ({}, bool(correction))
+    assert b"regretted" not in on_disk()
+
+
+def test_a_cleared_comment_and_an_old_name_are_gone_from_the_file(school):
+    answer(student := school.join(1), "mine")
+    for comment in ("unkind words", ""):
+        school.teacher.put(f"{student.path}/marks/q1", json={"comment": comment})
+    assert b"unkind" not in on_disk()
+    school.teacher.patch(school.path, json={"name": "B"})
+    assert "2학년".encode() not in on_disk()
+
+
+def test_everyone_can_be_sent_to_a_section_of_an_edited_text(school):
+    school.teacher.patch(school.path, json={"section": "우리 반"})
+    assert school.join(1).joined.json()["section"] == "우리 반"
 
 
 def test_a_store_of_version_1_opens_whole(first_room):

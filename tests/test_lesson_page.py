@@ -171,6 +171,10 @@ def test_two_tabs_keep_each_others_answers(open_page, lessons):
     send(second, "q3", "three")
     first.reload()
     assert first.locator(".fc-sent p").all_inner_texts() == ["one", "three"]
+    first.on("dialog", lambda dialog: dialog.accept())
+    with second.expect_navigation():
+        first.get_by_role("button", name="Clear for the next student").click()
+    assert second.input_value('[name="draft.q3"]') == ""
 
 
 def test_a_browser_that_keeps_nothing_says_so(open_page, lessons):

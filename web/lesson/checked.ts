@@ -71,6 +71,7 @@ export function choices(
       {},
       h("input", {
         type: "radio",
+        autocomplete: "off",
         name,
         value,
         checked: value === chosen,

@@ -5,7 +5,7 @@ import type { Translate } from "../shared/words";
 import { MAX_FILE_BYTES, parsed, written } from "./saved";
 import type { Work } from "./work";
 
-export function saveButton(work: Work, tr: Translate): HTMLElement {
+export function saveButton(work: Pick<Work, "get" | "everything">, tr: Translate): HTMLElement {
   return button(tr("Save my work"), () => {
     const name = ["fourcell-work", work.get("seat").replace(/\D/g, "")].filter(Boolean).join("-");
     download(`${name}.json`, "application/json", written(work.everything()));

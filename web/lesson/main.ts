@@ -37,6 +37,13 @@ const clear = button(tr("Clear for the next student"), () => {
   work.shelf.clear();
   location.reload();
 });
+// Clearing also clears another tab, and a page that the Back button wakes.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key === work.shelf.key && newValue === null) location.reload();
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && work.shelf.isKept) location.reload();
+});
 const warning = h("p", { class: "fc-warning", role: "alert" });
 const warn = () => {
   warning.textContent = work.shelf.isKept

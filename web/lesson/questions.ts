@@ -1,13 +1,19 @@
 /** Writing: the six questions, and the closing note. */
 
 import { button, fill, h, uniqueId } from "../shared/dom";
+import { count } from "../shared/format";
 import type { Lesson } from "./data";
 import { MAX_ANSWER } from "./work";
 
 function writing({ work, tr }: Lesson, key: string, label: string) {
   const id = uniqueId();
   const problem = h("p", { class: "fc-problem", role: "alert" });
-  const box = h("textarea", { id, name: key, rows: 5, maxlength: MAX_ANSWER }, work.get(key));
+  // Without autocomplete, a browser cannot put back the words of whoever was here before.
+  const box = h(
+    "textarea",
+    { id, name: key, rows: 5, autocomplete: "off", maxlength: MAX_ANSWER },
+    work.get(key),
+  );
   box.addEventListener("input", () => {
     work.set(key, box.value);
     problem.textContent = box.value.length < MAX_ANSWER ? "" : tr("That is the most that fits.");
@@ -33,6 +39,11 @@ export function question(lesson: Lesson, id: string): HTMLElement {
       if (!/[\p{L}\p{N}]/u.test(text.replace(/[\u115f\u1160\u3164]/g, ""))) {
         problem.textContent = tr("Write your answer first.");
         box.focus();
+      } else if (text.length > MAX_ANSWER) {
+        // A phone's keyboard and a loaded draft can both pass maxlength.
+        problem.textContent = tr("That is too long to send. Shorten it to {most} characters.", {
+          most: count(MAX_ANSWER),
+        });
       } else if (text === work.answers(id).at(-1)?.text) {
         problem.textContent = tr("You have sent this already. Change it to send it again.");
       } else {
@@ -53,7 +64,7 @@ export function question(lesson: Lesson, id: string): HTMLElement {
     ];
     const statuses = answers.map((answer) => work.statusOf(answer));
     // Drawing the same again would make a screen reader repeat it.
-    const state = JSON.stringify([statuses, model, isOn, mark]);
+    const state = JSON.stringify([answers, statuses, model, isOn, mark]);
     if (state === drawn) return;
     drawn = state;
     form.hidden = !isOn;

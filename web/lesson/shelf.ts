@@ -6,7 +6,7 @@ export class Shelf {
   private held = nothing();
   isKept = true;
 
-  constructor(private readonly key: string) {
+  constructor(readonly key: string) {
     this.change((saved) => saved);
   }
 

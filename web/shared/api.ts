@@ -16,21 +16,26 @@ interface Options {
   body?: unknown;
   token?: string;
   patience?: number;
+  /** Lets a small request outlive its page. */
+  keepalive?: boolean;
 }
+
+/** Half an emoji cannot be stored, and would block everything sent with it. */
+export const storable = (text: string) => text.replace(/\p{Surrogate}/gu, "\ufffd");
 
 export async function ask<T>(
   method: string,
   path: string,
-  { body, token, patience = PATIENCE_MS }: Options = {},
+  { body, token, patience = PATIENCE_MS, keepalive }: Options = {},
 ): Promise<T> {
-  // Half an emoji cannot be stored, and would block everything sent with it.
   const mended = (_: string, value: unknown) =>
-    typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+    typeof value === "string" ? storable(value) : value;
   let response: Response;
   let answer: T & { error?: { code: string; message: string } };
   try {
     response = await fetch(path, {
       method,
+      keepalive,
       headers: {
         "Content-Type": "application/json",
         ...(token && { Authorization: `Bearer ${token}` }),

@@ -1,8 +1,8 @@
-import { merged, newAnswer } from "../lesson/saved";
+import { merged, newAnswer, nothing } from "../lesson/saved";
 import type { Answer, Saved, Work } from "../lesson/work";
-import { type Failure, repeat } from "../shared/api";
+import { ask, type Failure, repeat } from "../shared/api";
 import type { Translate } from "../shared/words";
-import { Outbox, type Standing } from "./outbox";
+import { type Outbox, outboxOf, type Standing } from "./outbox";
 
 const POLL_MS = 2000;
 const DRAFT_MS = 600;
@@ -13,6 +13,7 @@ export class ClassWork implements Work {
   /** Why the last delivery failed, if it did. */
   failure: Failure | null = null;
   isActive = true;
+  private syncing: Promise<void> | null = null;
   private readonly listeners: (() => void)[] = [];
   private readonly syncSoon: (inMs?: number) => void;
 
@@ -22,7 +23,9 @@ export class ClassWork implements Work {
     private fields: Saved["fields"],
     private readonly tr: Translate,
   ) {
-    this.outbox = new Outbox(known.student);
+    this.outbox = outboxOf(known.student);
+    this.outbox.refused = nothing();
+    this.outbox.giveWayTo(fields);
     this.syncSoon = repeat(() => this.sync(), POLL_MS);
   }
 
@@ -31,7 +34,25 @@ export class ClassWork implements Work {
     this.listeners.length = 0;
   }
 
-  async sync(): Promise<void> {
+  /** Never twice at once, or an older draft could overtake a newer one. */
+  sync(): Promise<void> {
+    this.syncing ??= this.deliver().finally(() => {
+      this.syncing = null;
+    });
+    return this.syncing;
+  }
+
+  /** A last try as the page closes. No reply can be heard, so the outbox keeps it all too. */
+  flush(): void {
+    if (!this.isActive) return;
+    this.outbox.change((saved) => saved);
+    if (!this.outbox.hasMoreToSend) return;
+    this.outbox.versions.note(this.outbox.waiting.fields);
+    const options = { body: this.outbox.waiting, token: this.token, keepalive: true };
+    ask("POST", "/api/sync", options).catch(() => {});
+  }
+
+  private async deliver(): Promise<void> {
     if (!this.isActive) return;
     try {
       await this.outbox.deliver(this.token, (load, standing) => {
@@ -39,7 +60,8 @@ export class ClassWork implements Work {
         this.known = standing;
       });
       this.failure = null;
-      if (!this.outbox.isEmpty) this.syncSoon(this.outbox.saved.answers.length ? 0 : DRAFT_MS);
+      if (this.outbox.hasMoreToSend)
+        this.syncSoon(this.outbox.waiting.answers.length ? 0 : DRAFT_MS);
     } catch (failure) {
       this.failure = failure as Failure;
     }
@@ -52,7 +74,7 @@ export class ClassWork implements Work {
 
   set(key: string, value: string) {
     if (value === this.get(key) || !this.isActive) return;
-    this.outbox.add({ fields: { [key]: value }, answers: [] });
+    this.add({ fields: { [key]: value }, answers: [] });
     this.syncSoon(DRAFT_MS);
   }
 
@@ -64,8 +86,9 @@ export class ClassWork implements Work {
     this.load({ fields: {}, answers: [newAnswer(question, text)] });
   }
 
-  statusOf({ id }: Answer) {
-    if (this.known.answers.some((answer) => answer.id === id)) return `✓ ${this.tr("delivered")}`;
+  statusOf(answer: Answer) {
+    if (this.known.answers.some(({ id }) => id === answer.id)) return `✓ ${this.tr("delivered")}`;
+    if (this.outbox.isRefused(answer)) return this.tr("not accepted: save your work");
     return this.failure ? this.tr("waiting to be sent") : this.tr("sending…");
   }
 
@@ -85,13 +108,23 @@ export class ClassWork implements Work {
   }
 
   load(saved: Saved) {
-    this.outbox.add(saved);
+    this.add(saved);
     this.syncSoon();
     this.changed();
   }
 
   onChange(listener: () => void) {
     this.listeners.push(listener);
+  }
+
+  private add(more: Saved) {
+    this.outbox.change((saved) => saved);
+    for (const key of Object.keys(more.fields)) {
+      if (!(key in this.outbox.saved.fields)) this.outbox.versions.note({ [key]: this.get(key) });
+    }
+    // Here too, since another tab may be the one that delivers it.
+    Object.assign(this.fields, more.fields);
+    this.outbox.add(more);
   }
 
   private changed() {

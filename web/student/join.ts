@@ -10,10 +10,21 @@ import { type Standing, signIns } from "./outbox";
 /** A slowed join waits its turn at the server. */
 const PATIENCE_MS = 45_000;
 
-export function joinForm(tr: Translate, notice: string, joined: () => void): HTMLElement {
+/** The class code in the address, which a QR code gives. */
+export const codeInAddress = () => location.pathname.slice(1);
+
+/** Left there, it would lead the tablet's next student into this class, whichever theirs is. */
+export const dropCode = () => history.replaceState(null, "", `/${location.hash}`);
+
+export function joinForm(
+  tr: Translate,
+  notice: string,
+  classCode: string,
+  joined: () => void,
+): HTMLElement {
   const entry = (label: string, name: string, value = "") =>
     field(label, value, { name, accept: () => undefined });
-  const code = entry(tr("Class code"), "code", location.pathname.slice(1));
+  const code = entry(tr("Class code"), "code", classCode);
   const [seat, pin] = [entry(tr("Seat number"), "seat"), entry("PIN", "pin")];
   pin.element.hidden = true;
   const problem = h("p", { class: "fc-problem", role: "alert" }, notice);
@@ -29,6 +40,7 @@ export function joinForm(tr: Translate, notice: string, joined: () => void): HTM
       const body = { code: code.input.value, seat: Number(number), pin: pin.input.value, token };
       const { student } = await ask<Standing>("POST", "/api/join", { body, patience: PATIENCE_MS });
       signIns.add({ fields: { current: student, [student]: token }, answers: [] });
+      dropCode();
       joined();
     } catch (error) {
       const failure = error as Failure;

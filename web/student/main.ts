@@ -7,8 +7,8 @@ import { ask, type Failure, repeat } from "../shared/api";
 import { fill, h } from "../shared/dom";
 import { translator } from "../shared/words";
 import { ClassWork } from "./class_work";
-import { joinForm } from "./join";
-import { finishForOthers, forget, type Standing, signIns } from "./outbox";
+import { codeInAddress, dropCode, joinForm } from "./join";
+import { finishForOthers, forget, outboxOf, type Standing, signIns } from "./outbox";
 import { seatBar } from "./seat";
 
 const RETRY_MS = 3000;
@@ -16,10 +16,10 @@ const RETRY_MS = 3000;
 const data = readData<LessonData>();
 const tr = translator(data.words);
 
-function showJoin(notice = "", ...extra: HTMLElement[]): void {
+function showJoin(notice = "", code = codeInAddress(), ...extra: HTMLElement[]): void {
   document.body.classList.remove("fc-joined");
   for (const host of document.querySelectorAll("main .fc-widget")) fill(host);
-  fill(workBar(), joinForm(tr, notice, start), ...extra);
+  fill(workBar(), joinForm(tr, notice, code, start), ...extra);
 }
 
 async function start(): Promise<void> {
@@ -31,10 +31,16 @@ async function start(): Promise<void> {
       "/api/work",
       { token },
     );
+    // Whoever forgot to sign out must not be handed to a student of another class.
+    if (codeInAddress() && codeInAddress() !== standing.code) return showJoin();
+    dropCode();
     showLesson(new ClassWork(token, standing, fields, tr));
   } catch (error) {
     const failure = error as Failure;
-    if (failure.code === "signed-out") return signedOut(failure.message);
+    if (failure.code === "signed-out") {
+      const left = { get: () => "", everything: () => outboxOf(current).saved };
+      return signedOut(current, failure.message, codeInAddress(), left);
+    }
     fill(
       workBar(),
       h("p", { role: "status" }, failure.message || tr("Waiting for the teacher's laptop…")),
@@ -43,9 +49,20 @@ async function start(): Promise<void> {
   }
 }
 
-function signedOut(notice: string, ...extra: HTMLElement[]): void {
-  forget("current");
-  showJoin(notice, ...extra);
+/** By the teacher, who reset the PIN or deleted the seat. What had not arrived can be saved. */
+function signedOut(
+  student: string,
+  notice: string,
+  code: string,
+  work: Parameters<typeof saveButton>[0],
+): void {
+  if (isCurrent(student)) forget("current");
+  showJoin(notice, code, ...(outboxOf(student).isEmpty ? [] : [saveButton(work, tr)]));
+}
+
+function isCurrent(student: string): boolean {
+  signIns.change((saved) => saved);
+  return signIns.saved.fields.current === student;
 }
 
 function showLesson(work: ClassWork): void {
@@ -58,17 +75,22 @@ function showLesson(work: ClassWork): void {
   work.onChange(() => {
     if (work.failure?.code === "signed-out") {
       work.stop();
-      signedOut(work.failure.message, ...(work.outbox.isEmpty ? [] : [saveButton(work, tr)]));
+      signedOut(work.known.student, work.failure.message, work.known.code, work);
     }
   });
-  addEventListener("storage", () => {
-    // Signing out in one tab signs out the others.
-    signIns.change((saved) => saved);
-    if (work.isActive && signIns.saved.fields.current !== work.known.student) {
+  // Signing out in one tab signs out the others, and a page that the Back button wakes.
+  const check = () => {
+    if (work.isActive && !isCurrent(work.known.student)) {
       work.stop();
       showJoin();
     }
-  });
+  };
+  addEventListener("storage", check);
+  addEventListener("pageshow", check);
+  addEventListener("pagehide", () => work.flush());
+  // A tablet that is put to sleep stops its timers.
+  document.addEventListener("visibilitychange", () => work.sync());
+  check();
 }
 
 start();

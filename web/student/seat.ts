@@ -18,9 +18,15 @@ export function seatBar(
     if (isLoaded) remount();
   });
   const leave = async () => {
-    await work.sync();
-    if (!work.outbox.isEmpty && !work.failure) await work.sync();
-    if (!work.outbox.isEmpty) {
+    do await work.sync();
+    while (work.isActive && work.outbox.hasMoreToSend && !work.failure);
+    if (!work.isActive) return;
+    if (work.outbox.hasRefused) {
+      const question = tr(
+        "The server did not accept some of your work. Save it as a file first. Sign out anyway?",
+      );
+      if (!confirm(question)) return;
+    } else if (!work.outbox.isEmpty) {
       const question = work.outbox.isKept
         ? tr(
             "Some of your work has not arrived yet. It will stay hidden on this device, and be sent when the server is back. Sign out?",
@@ -67,8 +73,12 @@ function trouble(work: ClassWork, tr: Translate): HTMLElement {
       : tr(
           "The teacher's laptop does not answer, and this browser cannot keep your work. Do not close this page.",
         );
-    banner.hidden = !work.failure;
-    say(text, work.failure ? work.failure.message || away : "");
+    const refused = work.outbox.hasRefused
+      ? tr("The server did not accept some of your work. Save it as a file, and tell your teacher.")
+      : "";
+    const message = work.failure ? work.failure.message || away : refused;
+    banner.hidden = !message;
+    say(text, message);
   });
   return banner;
 }

@@ -86,7 +86,7 @@ class Classes:
             None if ids is None else " ".join(sorted(set(ids)))
             for ids in (change.off, change.opened)
         )
-        with self.db.writing():
+        with self.db.erasing() if change.name else self.db.writing():
             self.get(class_id)
             self.db.rows(
                 """UPDATE classes SET name = coalesce(?, name), paused = coalesce(?, paused),

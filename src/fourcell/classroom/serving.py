@@ -1,6 +1,5 @@
 """Starting the server, and telling the teacher where it is."""
 
-import os
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -55,7 +54,8 @@ def _listen(port: int, is_on_lan: bool) -> socket.socket:
                 "Cannot use port {port}: {reason}. If fourcell class is running already, use that "
                 "window; or else try {other}.",
                 port=port,
-                reason=os.strerror(error.errno or 0),
+                # os.strerror does not know the numbers of Windows' socket errors.
+                reason=str(error.strerror).partition(" (while")[0].rstrip("."),
                 other=option("port", port % 65535 + 1),
             )
         ) from None

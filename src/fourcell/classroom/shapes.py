@@ -64,7 +64,8 @@ class NewClass(Shape):
 class ClassChange(Shape):
     name: Name | None = None
     paused: bool | None = None
-    section: Key | None = None
+    section: Annotated[str, StringConstraints(max_length=255)] | None = None
+    """From the name of a file, which in an edited text can be anything."""
     off: list[QuestionId] | None = None
     opened: list[QuestionId] | None = None
 

@@ -50,7 +50,8 @@ def student_routes(room: Room, runtime_url: str) -> APIRouter:
             "seat": student.seat,
             "pin": student.pin,
             **{
-                name: lesson_class[name] for name in ("name", "paused", "section", "summons", "off")
+                name: lesson_class[name]
+                for name in ("name", "code", "paused", "section", "summons", "off")
             },
             "answers": [
                 {key: answer[key] for key in ("id", "question", "text", "at")} for answer in answers

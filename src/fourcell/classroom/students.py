@@ -92,7 +92,8 @@ class Students:
             self.db.rows("DELETE FROM devices WHERE student = ?", student_id)
 
     def keep(self, student_id: str, work: Work) -> None:
-        """Inside a transaction. An answer that is sent twice is kept once."""
+        """Inside a transaction. An answer that is sent twice is kept once, and one that the
+        teacher has deleted or corrected stays so."""
         for key, value in work.fields.items():
             self.db.rows("INSERT OR REPLACE INTO fields VALUES (?, ?, ?)", student_id, key, value)
         for answer in work.answers:
@@ -101,9 +102,14 @@ class Students:
                 "(?, ?, ?, ?, ?, ?)",
                 *(student_id, answer.id, answer.question, answer.text, answer.at, now()),
             )
+            if self.db.rows(
+                "SELECT 1 FROM answers WHERE student = ? AND id = ? AND text != ?",
+                *(student_id, answer.id, answer.text),
+            ):
+                self._drop_draft(student_id, answer.question, answer.text)
         ((fields, size, answers),) = self.db.rows(
             "SELECT count(*), total(length(CAST(value AS BLOB))), (SELECT count(*) FROM answers "
-            "WHERE student = ?) FROM fields WHERE student = ?",
+            "WHERE student = ? AND text != '') FROM fields WHERE student = ?",
             student_id,
             student_id,
         )
@@ -114,13 +120,20 @@ class Students:
         ):
             raise too_large()
 
+    def _drop_draft(self, student_id: str, question: str, holding: str) -> None:
+        self.db.rows(
+            "DELETE FROM fields WHERE student = ? AND key IN (?, ?) AND instr(value, ?)",
+            *(student_id, f"draft.{question}", f"earlier.draft.{question}", holding),
+        )
+
     def fields(self, student_id: str) -> dict[str, str]:
         rows = self.db.rows("SELECT key, value FROM fields WHERE student = ?", student_id)
         return {row["key"]: row["value"] for row in rows}
 
     def answers(self, student_id: str) -> list[Json]:
         query = (
-            "SELECT id, question, text, at, received FROM answers WHERE student = ? ORDER BY number"
+            "SELECT id, question, text, at, received FROM answers "
+            "WHERE student = ? AND text != '' ORDER BY number"
         )
         return [dict(row) for row in self.db.rows(query, student_id)]
 
@@ -131,7 +144,8 @@ class Students:
         return {question: {"score": score, "comment": comment} for question, score, comment in rows}
 
     def mark(self, student_id: str, question: str, mark: Mark) -> None:
-        with self.db.writing():
+        old = self.marks(student_id).get(question, {}).get("comment", "")
+        with self.db.writing() if old in mark.comment else self.db.erasing():
             self.get(student_id)
             self.db.rows(
                 "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)",
@@ -151,8 +165,12 @@ class Students:
             self.keep(student_id, Work(fields=change.fields))
 
     def correct_answer(self, student_id: str, answer_id: str, text: str | None) -> None:
-        """None deletes it. A draft that holds the same words goes too."""
-        where = "WHERE student = ? AND id = ?"
+        """None deletes it. A draft that holds the same words goes too.
+
+        A deleted answer leaves its id behind, with no text, so that a retry or a saved file cannot
+        bring it back.
+        """
+        where = "WHERE student = ? AND id = ? AND text != ''"
         with self.db.erasing():
             if not (
                 found := self.db.rows(
@@ -161,16 +179,15 @@ class Students:
             ):
                 raise not_found()
             question, old = found[0]
-            self.db.rows(
-                "DELETE FROM fields WHERE student = ? AND key = ? AND instr(value, ?)",
-                student_id,
-                f"draft.{question}",
-                old,
-            )
-            if text is None:
-                self.db.rows(f"DELETE FROM answers {where}", student_id, answer_id)
-            else:
-                self.db.rows(f"UPDATE answers SET text = ? {where}", text, student_id, answer_id)
+            if text == old:
+                return
+            self._drop_draft(student_id, question, old)
+            self.db.rows(f"UPDATE answers SET text = ? {where}", text or "", student_id, answer_id)
+            if all(answer["question"] != question for answer in self.answers(student_id)):
+                # No page could change that mark any more.
+                self.db.rows(
+                    "DELETE FROM marks WHERE student = ? AND question = ?", student_id, question
+                )
 
     def delete(self, student_id: str) -> None:
         with self.db.erasing():
