@@ -13,6 +13,7 @@ from strategies import any_scores
 
 import fourcell as fc
 from fourcell.core import sorted_scores
+from fourcell.views.page.board import board_payload
 
 rows_with_loads = st.lists(
     st.tuples(
@@ -236,7 +237,11 @@ def test_the_board_prices_each_row_as_the_library_does(open_page, run):
         strict=True,
     )
     text = "y,s,amount,w\n" + "".join(f"{y},{s},{a},{w}\n" for y, s, a, w in lines)
-    run("report in.csv --truth y --score s --cost-fn amount --weight w --html page.html", text)
+    run(
+        "report in.csv --truth y --score s --cost-fn amount --weight w --html page.html "
+        "--include-rows",
+        text,
+    )
     page = open_page("page.html")
     for alarm in (3, 40):
         page.fill("[name=cost-fp]", str(alarm))
@@ -250,3 +255,30 @@ def test_the_board_prices_each_row_as_the_library_does(open_page, run):
             run(page.inner_text("[data-figure=command]").removeprefix("fourcell") + " --json").cells
             == card.cells
         )
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_page_without_rows_gives_away_no_single_amount(lower):
+    truth, scores, draw = sample(3000)
+    scores = (scores + draw.random(3000)) * (-1 if lower else 1)
+    table = {"y": truth, "s": scores, "amount": draw.exponential(20, 3000)}
+    report = fc.report(
+        table, truth="y", score="s", cost_fn="amount", lower_is_positive=lower, resamples=0
+    )
+    (model,) = board_payload(report._result, with_rows=False)["models"]
+    steps = np.diff([0, *model["stops"]["cells"][2], truth.sum()])
+    assert steps[steps > 0].min() >= 10
+    assert (steps > 0).sum() > 10
+    assert report.decision.shown_threshold in model["stops"]["shown"]
+    assert not model["hasEveryCorner"]
+
+
+def test_the_saving_is_against_a_baseline_that_is_allowed(run):
+    text = "y,s,amount\n1,9,100\n1,1,50\n" + "0,2,1\n" * 8
+    line = "report in.csv --truth y --score s --cost-fn amount --require flagged<=10%"
+    assert "It saves 100 (66.7%) against the baseline that meets" in run(line, text).out
+
+
+def test_a_fraction_is_not_taken_for_a_number_of_rows():
+    with pytest.raises(fc.InputError, match="flagged<=2%"):
+        fc.report(truth=[1, 0], score=[2, 1], require="flagged<=0.02")

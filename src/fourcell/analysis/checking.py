@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from fourcell.analysis import commands
+from fourcell.analysis.command_line import command_for
 from fourcell.analysis.commands import Options
+from fourcell.analysis.decision_saving import outcome_of, verdicts_of
 from fourcell.analysis.decisions import (
     Change,
     Check,
     Figure,
     Outcome,
     Saved,
-    outcome_of,
-    verdicts_of,
 )
 from fourcell.analysis.request import Request, given, request_of
 from fourcell.analysis.result import Finding, Result
@@ -48,7 +48,7 @@ def run_check(saved: Saved, data: Any, asked: Options) -> Result:
         result,
         columns=dataset.columns,
         reading=commands.reading_of(options),
-        command=commands.command_for(path_of(data), dataset, options),
+        command=command_for(path_of(data), dataset, options),
     )
     card = result.models[0].decision
     assert card is not None

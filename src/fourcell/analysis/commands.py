@@ -1,30 +1,28 @@
 """Each kind of analysis from start to end, shared by the commands and the Python calls."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
-from itertools import starmap
-from pathlib import Path
 from typing import Any
 
 from fourcell.analysis import values
 from fourcell.analysis.classification import predictions, report_cells, report_labels
+from fourcell.analysis.command_line import command_for
 from fourcell.analysis.mistakes import Mistakes, find_mistakes
 from fourcell.analysis.multiclass import report_multiclass
 from fourcell.analysis.regression import report_regression
-from fourcell.analysis.request import columns_in, given, request_of
+from fourcell.analysis.request import Request, columns_in, given, request_of
 from fourcell.analysis.result import Result
 from fourcell.analysis.score_report import report_scores
 from fourcell.analysis.scored import Scored, count_scores
 from fourcell.core.cells import Cells
-from fourcell.messages import InputError, option, quoted, speaking, tr
-from fourcell.messages.catalogue import shell_word
+from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources import screening
 from fourcell.sources.columns import Task
-from fourcell.sources.dataset import MAX_REGRESSION_VALUE, Dataset
+from fourcell.sources.dataset import Dataset
 from fourcell.sources.loading import load, path_of
 from fourcell.sources.reading import Reading
+from fourcell.sources.validation import MAX_REGRESSION_VALUE
 
 Options = Mapping[str, Any]
 
@@ -39,7 +37,6 @@ _NEED_CLASSES = (
     "by",
     "mistakes",
 )
-_AFFECT_READING = (*(field.name for field in fields(Reading)), "lower_is_positive", "rescale")
 
 
 def reading_of(options: Options) -> Reading:
@@ -118,38 +115,15 @@ def _run(data: Any, tasks: Sequence[Task], options: Options) -> Result:
     dataset = read(
         data, tasks, options.get("score" if tasks[0] == "scores" else "predicted"), options
     )
+    _refuse_without_one_rule(dataset.task, request, options)
     scored = None
     if dataset.task == "regression":
         result = report_regression(dataset, baseline, request.settings)
     elif dataset.task == "multiclass":
-        if asked := given(options, "by", "mistakes"):
-            raise InputError(
-                tr(
-                    "{option} is for two classes. Set one against the others with {positive} and "
-                    "{one_vs_rest}.",
-                    option=option(asked[0]),
-                    positive=option("positive"),
-                    one_vs_rest=option("one_vs_rest", True),
-                )
-            )
         result = report_multiclass(dataset, request)
     elif dataset.task == "labels":
         result = report_labels(dataset, request)
     else:
-        if (
-            (asked := given(options, "by", "mistakes"))
-            and request.threshold is None
-            and not request.goal.is_stated
-        ):
-            raise InputError(
-                tr(
-                    "{option} needs one threshold. Give {threshold}, or state a goal such as "
-                    "{best}.",
-                    option=option(asked[0]),
-                    threshold=option("threshold"),
-                    best=option("best", "f1"),
-                )
-            )
         scored, *_ = columns = count_each(dataset, options)
         result = report_scores(dataset, columns, request)
     return replace(
@@ -159,6 +133,31 @@ def _run(data: Any, tasks: Sequence[Task], options: Options) -> Result:
         mistakes=_mistakes(dataset, result, scored) if given(options, "mistakes") else None,
         command=command_for(path_of(data), dataset, options),
     )
+
+
+def _refuse_without_one_rule(task: Task, request: Request, options: Options) -> None:
+    """Segments and mistakes are those of one rule, for two classes."""
+    for name in given(options, "by", "mistakes"):
+        if task == "multiclass":
+            raise InputError(
+                tr(
+                    "{option} is for two classes. Set one against the others with {positive} and "
+                    "{one_vs_rest}.",
+                    option=option(name),
+                    positive=option("positive"),
+                    one_vs_rest=option("one_vs_rest", True),
+                )
+            )
+        if task == "scores" and request.threshold is None and not request.goal.is_stated:
+            raise InputError(
+                tr(
+                    "{option} needs one threshold. Give {threshold}, or state a goal such as "
+                    "{best}.",
+                    option=option(name),
+                    threshold=option("threshold"),
+                    best=option("best", "f1"),
+                )
+            )
 
 
 def _mistakes(dataset: Dataset, result: Result, scored: Scored | None) -> Mistakes | None:
@@ -173,20 +172,6 @@ def _mistakes(dataset: Dataset, result: Result, scored: Scored | None) -> Mistak
         return None
     flags = partial(scored.flags, card.threshold) if scored else predictions(0)
     return find_mistakes(dataset, flags, result.goal.costs, scored, card.threshold)
-
-
-def command_for(path: Path | None, dataset: Dataset, options: Options) -> str:
-    name = "FILE" if path is None or str(path) == "-" else re.sub("^-", "./-", path.name)
-    kept = {name: options[name] for name in given(options, *_AFFECT_READING)}
-    kept |= {"rescale": True} if "rescale" in kept else {}
-    kept = {
-        "truth": dataset.truth_name,
-        **kept,
-        **{role: name for role, name in dataset.columns.items() if not role.startswith("cost")},
-        **({"positive": dataset.positive} if "positive" in kept else {}),
-    }
-    with speaking(in_shell=True):
-        return " ".join(["fourcell report", shell_word(name), *starmap(option, kept.items())])
 
 
 def run_demo(options: Options) -> Result:

@@ -6,6 +6,7 @@ import numpy as np
 
 from fourcell.analysis.result import Model
 from fourcell.analysis.scorecards import show_threshold, spelled
+from fourcell.analysis.segments import FEWEST_ON_A_PAGE
 from fourcell.core.axis import round_points, span_of_scores
 from fourcell.core.choice import choose
 from fourcell.core.counts import Bools, Counts, Floats
@@ -84,6 +85,30 @@ def stops_of(
     flags = np.array([stops[threshold][1] for threshold in order])
     return Stops(
         ranking.at(np.array(order)), [stops[t][0] for t in order], flags, is_complete, has_corners
+    )
+
+
+def pooling_amounts(stops: Stops, ranking: Ranking, decided: str | None) -> Stops:
+    """Without the stops whose sums, less a neighbour's, would give away the amounts of few rows."""
+    if not stops.counts.amounts:
+        return stops
+    priced = [
+        items for items in ranking.itemised(stops.counts.threshold) if items.amount is not None
+    ]
+    unflagged = np.column_stack([items.edges for items in priced])
+    everybody = np.array([len(items.sizes) for items in priced])
+    fixed = stops.shown.index(decided) if decided in stops.shown else -1
+    kept, last = [], np.zeros_like(everybody)
+    for index, here in enumerate(unflagged):
+        gaps = np.r_[here - last, (unflagged[fixed] if index < fixed else everybody) - here]
+        if index == fixed or ((gaps == 0) | (gaps >= FEWEST_ON_A_PAGE)).all():
+            kept.append(index)
+            last = here
+    if len(kept) == len(stops.shown):
+        return stops
+    at = np.array(kept or [0])
+    return Stops(
+        stops.counts[at], [stops.shown[i] for i in at], np.ones(len(at), np.bool_), False, False
     )
 
 

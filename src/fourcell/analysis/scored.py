@@ -13,6 +13,7 @@ from fourcell.core.sorted_scores import SortedScores
 from fourcell.core.weighted_scores import LoadedRows, WeightedScores
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.dataset import Batch, Dataset
+from fourcell.sources.loads import rows_differ
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def count_scores(
         LoadedRows(b.truth, _rescaled(b.outputs[index], rescaling), b.weight, b.amount)
         for b in dataset.batches()
     )
-    if dataset.columns.keys() - {"by"}:
+    if rows_differ(dataset.columns):
         ranking: Ranking = WeightedScores(rows, lower_is_positive, is_sampled=dataset.is_sampled)
     else:
         ranking = SortedScores((loaded[:2] for loaded in rows), lower_is_positive)

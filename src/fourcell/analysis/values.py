@@ -187,6 +187,15 @@ def requirement(typed: object) -> Requirement:
                 name=name,
             )
         )
+    if metric.name == "flagged" and not is_percent and 0 < bound < 1:
+        raise InputError(
+            tr(
+                "{value} limits a number of rows to less than one. For a share of the rows, write "
+                "{fix}.",
+                value=quoted(text),
+                fix=option("require", f"{name}{sign}{100 * bound:.12g}%"),
+            )
+        )
     low, high = (0, 1) if of_rows else metric.bounds
     if not low <= bound <= high:
         problem = tr(

@@ -8,7 +8,8 @@ import numpy as np
 
 from fourcell.analysis.checking import run_check
 from fourcell.analysis.commands import Options
-from fourcell.analysis.decisions import Saved, read_decision
+from fourcell.analysis.decision_reading import read_decision
+from fourcell.analysis.decisions import Saved
 from fourcell.analysis.options import (
     Columns,
     FileOptions,

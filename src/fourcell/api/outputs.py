@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fourcell.analysis.decisions import about_saving, decision_bytes
+from fourcell.analysis.decision_saving import about_saving, decision_bytes
 from fourcell.analysis.result import Result
 from fourcell.views import figures
 from fourcell.views.files import PAGE_SUFFIXES, save_result

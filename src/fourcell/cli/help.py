@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from fourcell.cli.command import Command, described
 from fourcell.messages import option, tr
-from fourcell.views.terminal import WIDTH, wrapped
+from fourcell.views.document import WIDTH
+from fourcell.views.terminal import wrapped
 
 
 def overview(commands: Iterable[Command]) -> str:

@@ -13,7 +13,8 @@ from fourcell.cli import board, cells, check, classroom, demo, lesson, regressio
 from fourcell.cli.command import Command
 from fourcell.cli.help import help_for, overview
 from fourcell.messages import LANGUAGES, InputError, language, listed, nearest, quoted, speaking, tr
-from fourcell.views.terminal import WIDTH, wrapped
+from fourcell.views.document import WIDTH
+from fourcell.views.terminal import wrapped
 
 COMMANDS = {
     module.COMMAND.name: module.COMMAND

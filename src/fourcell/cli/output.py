@@ -34,7 +34,7 @@ def source_of(options: Options) -> Identity | None:
 
 
 def stdout_is_utf8() -> bool:
-    return sys.stdout.encoding.lower().replace("-", "") == "utf8"
+    return (sys.stdout.encoding or "utf8").lower().replace("-", "") == "utf8"
 
 
 def print_parts(parts: Sequence[Part], options: Options) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.columns import Selection, Task, select
-from fourcell.sources.dataset import Dataset, validate
+from fourcell.sources.dataset import Dataset
 from fourcell.sources.frames import FrameTable, open_frame
 from fourcell.sources.reading import Reading
 from fourcell.sources.table import Table
+from fourcell.sources.validation import validate
 
 
 def path_of(data: object) -> Path | None:

@@ -108,3 +108,8 @@ def many_classes(columns: Sequence[Labels]) -> tuple[list[NDArray[Any]], tuple[s
     return [recoded(column, keys).astype(np.intp) for column in columns], tuple(
         shown[key] for key in keys
     )
+
+
+def rows_differ(columns: Mapping[str, str]) -> bool:
+    """Whether rows have weights or costs of their own."""
+    return not columns.keys().isdisjoint(NUMERIC_ROLES)

@@ -157,15 +157,26 @@ def decision_parts(result: Result, model: Model, card: Scorecard, trivial: Basel
             cells_grid(card.at_prevalence.cells),
             *metrics_grid(result, card.at_prevalence, (rule.judged for rule in trivial), moved),
         ]
-    if result.has_costs and card.judged.saving > 0:
-        saving, baseline = card.judged.saving, card.judged.metrics["cost"].baseline
+    return [*parts, *_saving(result, card, trivial)] if result.has_costs else parts
+
+
+def _saving(result: Result, card: Scorecard, trivial: Baselines) -> list[Part]:
+    """Against the cheaper trivial rule; or against the other, if only that one is allowed."""
+    cost = card.judged.metrics["cost"]
+    allowed = [rule.judged for rule in trivial if result.goal.allows(rule.judged.counts)[0]]
+    baseline = min((rule.metrics["cost"].value for rule in allowed), default=cost.baseline)
+    if not baseline > cost.value:
+        return []
+    saving = baseline - cost.value
+    fields = {"amount": formats.amount(saving), "share": formats.percent(saving / baseline)}
+    if baseline > cost.baseline:
         text = tr(
-            "It saves {amount} ({share}) against the better baseline.",
-            amount=formats.amount(saving),
-            share=formats.percent(saving / baseline),
+            "It saves {amount} ({share}) against the baseline that meets the requirements.",
+            **fields,
         )
-        parts.append(Paragraph(text, attached=True))
-    return parts
+    else:
+        text = tr("It saves {amount} ({share}) against the better baseline.", **fields)
+    return [Paragraph(text, attached=True)]
 
 
 def _decisions(

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+WIDTH = 80
+
 
 @dataclass(frozen=True)
 class Paragraph:

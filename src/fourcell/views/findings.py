@@ -86,14 +86,14 @@ def _no_better_than_rule(
     subject = tr("This model") if card.rule == "given" else tr("This threshold")
     if card.goal is not None and card.goal.metric is metric and metric.name == "accuracy":
         subject = tr("The most accurate threshold")
-    if flags_nobody and tp + fn:
+    if fn and (flags_nobody or not fp):
         detail = tr(
             "{subject} misses {fn} of {all}.",
             subject=subject,
             fn=formats.count(fn),
             all=formats.count(tp + fn),
         )
-    elif fp + tn:
+    elif fp:
         detail = tr(
             "{subject} flags {fp} of the {all} negatives.",
             subject=subject,

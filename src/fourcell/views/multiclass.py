@@ -13,9 +13,8 @@ from fourcell.core.metrics import METRICS
 from fourcell.core.multiclass import MATRIX_METRICS, errors_of, largest_errors
 from fourcell.messages import listed, printable, quoted, tr, trn
 from fourcell.views import formats, phrases
-from fourcell.views.document import Grid, Paragraph, Part, columns_of
+from fourcell.views.document import WIDTH, Grid, Paragraph, Part, columns_of
 from fourcell.views.scorecard_tables import why_undefined
-from fourcell.views.terminal import WIDTH
 from fourcell.views.uncertainty import (
     comparison_parts,
     interval_header,

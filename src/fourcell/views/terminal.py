@@ -10,9 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from fourcell.messages import printable
-from fourcell.views.document import Bullets, Grid, Paragraph, Part
+from fourcell.views.document import WIDTH, Bullets, Grid, Paragraph, Part
 
-WIDTH = 80
 _STYLES = {"plain": "", "heading": "bold", "note": "dim"}
 _GAP = "  "
 

@@ -11,6 +11,7 @@ from fourcell.analysis.scorecards import rule_of, scorecards, show_threshold
 from fourcell.analysis.thresholds import ThresholdTable
 from fourcell.core.cells import Cells
 from fourcell.core.metrics import METRICS
+from fourcell.core.threads import map_on_threads
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
@@ -38,7 +39,10 @@ def as_frame(table: ThresholdTable) -> "pl.DataFrame":
         name: column.astype(kind)
         for name, column in zip(Cells._fields, counts.columns, strict=False)
     }
-    metrics = {name: metric(counts) for name, metric in METRICS.items()}
+    columns = map_on_threads(
+        lambda metric: metric(counts), list(METRICS.values()), worthwhile=len(counts) > 100_000
+    )
+    metrics = dict(zip(METRICS, columns, strict=True))
     metrics["flagged"] = metrics["flagged"].astype(kind)
     frame = pl.DataFrame(
         {"threshold": pl.Series(counts.threshold, nan_to_null=True), **cells, **metrics}

@@ -50,7 +50,7 @@ def amount(trace: Trace, trivial: Baselines, metric: Metric, slot: Slot) -> None
     if card := trace.model.decision:
         title += f": {formats.in_unit(card.judged.metrics[metric.name].value, metric.unit)}"
     entries = [(line, title), *_baseline(axes, trivial, metric)]
-    top = axes.dataLim.ymax if axes.dataLim.ymax > 0 else 1
+    top = axes.dataLim.ymax if 0 < axes.dataLim.ymax < math.inf else 1
     axes.set_ylim(-0.03 * top, 1.03 * top)
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
     axes.grid(axis="y")

@@ -33,8 +33,10 @@ def board_html(result: Result, *, with_rows: bool, whole_page: bool = True) -> s
         )
     if not with_rows:
         result = result.without_rows()
+    has_amounts = any(role.startswith("cost") for role in result.columns)
     holds_rows = with_rows and (
-        result.task == "regression" or (result.task == "scores" and has_room_for_dots(result))
+        result.task == "regression"
+        or (result.task == "scores" and (has_amounts or has_room_for_dots(result)))
     )
     with speaking(in_shell=True):
         findings = findings_section(result.findings, name_models=len(result.models) > 1)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fourcell.analysis.landscape import histogram_of, scores_by_class, stops_of
+from fourcell.analysis.landscape import histogram_of, pooling_amounts, scores_by_class, stops_of
 from fourcell.analysis.result import Baselines, Model, Result
 from fourcell.analysis.scorecards import spelled
 from fourcell.core.cells import whole_if_possible
@@ -13,6 +13,7 @@ from fourcell.core.metrics import METRICS, Metric
 from fourcell.core.ranking import Ranking
 from fourcell.inference.calibration import calibration_of
 from fourcell.messages import option, printable, tr
+from fourcell.sources.loads import rows_differ
 from fourcell.views import formats, phrases
 from fourcell.views.classification import shown_metrics
 from fourcell.views.json import Json, number
@@ -25,7 +26,7 @@ _MAX_STOPS_IN_ALL = 10_000
 
 
 def has_room_for_dots(result: Result) -> bool:
-    are_alike = result.task == "regression" or not result.columns.keys() - {"by"}
+    are_alike = result.task == "regression" or not rows_differ(result.columns)
     return are_alike and result.data.rows <= min(MAX_DOTS, _MAX_DOTS_IN_ALL // len(result.models))
 
 
@@ -80,9 +81,7 @@ def classification_payload(result: Result, trivial: Baselines, *, with_rows: boo
         "hasGrid": result.grid is not None,
         "missLimit": min(limits, default=int(0.15 * trivial.nobody.cells.fn)),
         "opening": _opening(result),
-        "models": [
-            _scored(result, *pair, with_rows and has_room_for_dots(result)) for pair in scored
-        ],
+        "models": [_scored(result, *pair, with_rows) for pair in scored],
     }
 
 
@@ -123,9 +122,13 @@ def _opening(result: Result) -> str:
 
 def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> Json:
     # A browser cannot round a typed threshold to a float16.
-    with_rows = with_rows and ranking.dtype != np.float16
-    most = _MAX_STOPS_IN_ALL // len(result.models) // (3 if result.columns.keys() - {"by"} else 1)
-    stops = stops_of(model, ranking, result.grid, every_score=with_rows, most=most)
+    has_dots = with_rows and has_room_for_dots(result) and ranking.dtype != np.float16
+    most = _MAX_STOPS_IN_ALL // len(result.models) // (3 if rows_differ(result.columns) else 1)
+    stops = stops_of(model, ranking, result.grid, every_score=has_dots, most=most)
+    if not with_rows:
+        stops = pooling_amounts(
+            stops, ranking, model.decision.shown_threshold if model.decision else None
+        )
     histogram = histogram_of(ranking)
     low, high = _span(histogram.edges, result.grid)
     if model.decision:
@@ -157,7 +160,7 @@ def _scored(result: Result, model: Model, ranking: Ranking, with_rows: bool) -> 
         ]
         if model.is_probability
         else None,
-        "rows": _rows(ranking) if with_rows else None,
+        "rows": _rows(ranking) if has_dots else None,
     }
 
 

@@ -1,0 +1,28 @@
+"""How the command begins that would read the same data in the same way."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from itertools import starmap
+from pathlib import Path
+from typing import Any
+
+from fourcell.analysis.request import given
+from fourcell.messages import option, speaking
+from fourcell.messages.catalogue import shell_word
+from fourcell.sources.dataset import Dataset
+from fourcell.sources.reading import Reading
+
+
+def command_for(path: Path | None, dataset: Dataset, options: Mapping[str, Any]) -> str:
+    """It names no folder, since it goes on pages that are sent."""
+    file = "FILE" if path is None or str(path) == "-" else re.sub("^-", "./-", path.name)
+    reading = given(options, *(field.name for field in fields(Reading)))
+    words = {
+        "truth": dataset.truth_name,
+        **{name: dataset.positive if name == "positive" else options[name] for name in reading},
+        **dict.fromkeys(given(options, "lower_is_positive", "rescale"), True),
+        **{role: name for role, name in dataset.columns.items() if not role.startswith("cost")},
+    }
+    with speaking(in_shell=True):
+        return " ".join(["fourcell report", shell_word(file), *starmap(option, words.items())])
