@@ -110,6 +110,7 @@ def test_from_joining_to_export(server, visit):
     expect(elsewhere.locator(".fc-sent p").first).to_have_text("=TP/(TP+FP)")
 
     press(teacher, "Manage", "link")
+    expect(teacher.get_by_label("Q6")).to_be_checked()
     teacher.get_by_label("Q6").uncheck()
     expect(two.locator("[data-widget=q6]")).to_contain_text("turned this question off")
     teacher.set_input_files("[type=file]", ROOT / "tests" / "saved" / "work-1.json")

@@ -34,6 +34,8 @@ let shown: { id: string; view: View; drawn: string } | null = null;
 
 function classPage(id: string, tab: string, open: (id: string) => View): View {
   const view = open(id);
+  // Before the first drawing, its controls would send their blank state.
+  view.element.hidden = true;
   let isPaused = false;
   const title = h("h1", {}, "…");
   const pause = button("…", () => change("PATCH", `/classes/${id}`, { paused: !isPaused }));
@@ -57,6 +59,7 @@ function classPage(id: string, tab: string, open: (id: string) => View): View {
       say(title, overview.name);
       say(pause, isPaused ? tr("Resume screens") : tr("Pause screens"));
       pause.classList.toggle("fc-primary", isPaused);
+      view.element.hidden = false;
       view.draw(overview);
     },
   };
