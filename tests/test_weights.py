@@ -266,7 +266,10 @@ def test_a_page_without_rows_gives_away_no_single_amount(lower):
         table, truth="y", score="s", cost_fn="amount", lower_is_positive=lower, resamples=0
     )
     (model,) = board_payload(report._result, with_rows=False)["models"]
-    steps = np.diff([0, *model["stops"]["cells"][2], truth.sum()])
+    missed = model["stops"]["cells"][2]
+    # The report itself gives the cost of the decision's misses, however few.
+    assert {0, report.decision.cells.fn} == {count for count in missed if count < 10}
+    steps = np.diff([*filter(None, missed), truth.sum()])
     assert steps[steps > 0].min() >= 10
     assert (steps > 0).sum() > 10
     assert report.decision.shown_threshold in model["stops"]["shown"]

@@ -52,7 +52,8 @@ export function seats(): View {
     );
     hint.textContent = overview.seats.length
       ? tr(
-          "✓ done, … started, a number is your score. Press a seat for its PIN, and to correct or delete its data.",
+          "{tick} done, … started, a number is your score. Press a seat for its PIN, and to correct or delete its data.",
+          { tick: "✓" },
         )
       : tr("Nobody has joined yet.");
     if (focused?.startsWith("seat-")) document.getElementById(focused)?.focus();

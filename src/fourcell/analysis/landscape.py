@@ -100,8 +100,9 @@ def pooling_amounts(stops: Stops, ranking: Ranking, decided: str | None) -> Stop
     fixed = stops.shown.index(decided) if decided in stops.shown else -1
     kept, last = [], np.zeros_like(everybody)
     for index, here in enumerate(unflagged):
-        gaps = np.r_[here - last, (unflagged[fixed] if index < fixed else everybody) - here]
-        if index == fixed or ((gaps == 0) | (gaps >= FEWEST_ON_A_PAGE)).all():
+        ahead = unflagged[fixed] if index < fixed else everybody
+        nearest = np.minimum(here - last, ahead - here)
+        if index == fixed or ((nearest == 0) | (nearest >= FEWEST_ON_A_PAGE)).all():
             kept.append(index)
             last = here
     if len(kept) == len(stops.shown):
