@@ -13,8 +13,8 @@ from fourcell.analysis.decisions import Saved
 from fourcell.analysis.options import (
     Columns,
     FileOptions,
-    FilePath,
     Option,
+    OutputOptions,
     SegmentOption,
     TableOptions,
     UncertaintyOptions,
@@ -30,7 +30,7 @@ from fourcell.sources.table import Notation
 from fourcell.views.saving import Identity, check_output, identity_of
 
 
-class CheckOptions(TableOptions, SegmentOption, FileOptions, UncertaintyOptions, total=False):
+class _CheckInputOptions(TableOptions, SegmentOption, FileOptions, UncertaintyOptions, total=False):
     score: Annotated[Columns, Option(later("The column of scores."), "COLUMN")]
     positive: Annotated[object, Option(later("The label that you look for."), "LABEL")]
     weight: Annotated[
@@ -46,16 +46,10 @@ class CheckOptions(TableOptions, SegmentOption, FileOptions, UncertaintyOptions,
         Columns,
         Option(later("The column of each false alarm's cost, if its name changed."), "COLUMN"),
     ]
-    html: Annotated[
-        FilePath,
-        Option(later("Write the board to this page. It holds no rows, so it can be sent."), "FILE"),
-    ]
-    include_rows: Annotated[
-        bool, Option(later("Let that page hold individual values, to show them as dots."))
-    ]
-    plot: Annotated[
-        FilePath, Option(later("Draw the figures to this .png, .svg or .pdf file."), "FILE")
-    ]
+
+
+class CheckOptions(_CheckInputOptions, OutputOptions, total=False):
+    pass
 
 
 class Decision:

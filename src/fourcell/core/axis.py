@@ -9,7 +9,7 @@ from fourcell.core.counts import Floats
 from fourcell.core.ranking import Ranking
 from fourcell.core.thresholds import grid_points
 
-_FAR = 1e300
+FAR = 1e300
 """Scores beyond this are drawn at the ends, as infinite ones are."""
 _TAIL = 0.01
 
@@ -29,13 +29,13 @@ def round_points(low: float, high: float, most_steps: int) -> Floats:
 def span_of_scores(ranking: Ranking) -> tuple[float, float]:
     """The range to draw: every finite score, unless a few would squeeze the rest into a corner."""
     sign = -1 if ranking.lower_is_positive else 1
-    beyond, within = ranking.at(sign * np.array([_FAR, -_FAR])).flagged
+    beyond, within = ranking.at(sign * np.array([FAR, -FAR])).flagged
     finite = within - beyond
     if finite <= 0:
         return 0, 1
     ranks = beyond + np.array([1e-9, _TAIL, 1 - _TAIL, 1]) * finite
     least, low, high, most = sorted(
-        np.clip(_thresholds_that_flag(ranking, ranks), -_FAR, _FAR).tolist()
+        np.clip(_thresholds_that_flag(ranking, ranks), -FAR, FAR).tolist()
     )
     reach = high - low
     if reach > 0 and most - least > 3 * reach:
@@ -52,7 +52,7 @@ def _thresholds_that_flag(ranking: Ranking, counts: Floats) -> Floats:
             np.abs(np.array(keys, np.int64)).view(np.float64), np.array(keys, np.float64)
         )
 
-    edge = int(np.float64(min(_FAR, float(np.finfo(ranking.dtype).max))).view(np.int64))
+    edge = int(np.float64(min(FAR, float(np.finfo(ranking.dtype).max))).view(np.int64))
     bounds = [(-edge, edge)] * len(counts)
     for _ in range(64):
         middles = [(lax + strict + 1) // 2 for lax, strict in bounds]

@@ -61,7 +61,11 @@ def classification_parts(result: Result, trivial: Baselines) -> list[Part]:
 def candidate_parts(result: Result, trivial: Baselines) -> list[Part]:
     parts: list[Part] = []
     for model in result.models:
-        rows = [(phrases.goal_name(c.goal), _flags(c), c) for c in model.candidates if c.goal]
+        rows = [
+            (phrases.goal_name(c.goal), phrases.flags_name(c), c)
+            for c in model.candidates
+            if c.goal
+        ]
         parts.append(
             side_by_side(model.name if len(result.models) > 1 else tr("Best for"), rows, trivial)
         )
@@ -82,10 +86,6 @@ def how_to_state_a_goal() -> Paragraph:
             threshold=option("threshold"),
         )
     )
-
-
-def _flags(card: Scorecard) -> str:
-    return tr("nobody") if card.rule == "nobody" else phrases.rule_name(card)
 
 
 def _opening(result: Result) -> list[Part]:
@@ -182,7 +182,7 @@ def _saving(result: Result, card: Scorecard, trivial: Baselines) -> list[Part]:
 def _decisions(
     result: Result, decided: list[tuple[Model, Scorecard]], trivial: Baselines
 ) -> list[Part]:
-    rows = [(model.name, _flags(card), card) for model, card in decided]
+    rows = [(model.name, phrases.flags_name(card), card) for model, card in decided]
     grid = side_by_side(tr("Model"), rows, trivial, _asked_metrics(result))
     return [*_terms(result, decided[0][1]), grid, cells_legend(), *_restated_note(result)]
 

@@ -1,16 +1,16 @@
-"""A saved decision, then and now: its tables, its JSON and its findings' words."""
+"""A saved decision, then and now: its tables and its findings' words."""
 
 import math
 from collections.abc import Callable
-from typing import Any
 
-from fourcell.analysis.decisions import Change, Outcome, Verdict
+from fourcell.analysis.decisions import Change, Verdict
 from fourcell.analysis.result import Measure, Result
 from fourcell.core.goals import Requirement
 from fourcell.core.metrics import CELL_COUNTS, METRICS, find_metric
 from fourcell.messages import later, option, tr
 from fourcell.views import formats
 from fourcell.views.document import Grid, Paragraph, Part
+from fourcell.views.phrases import restated_sentence
 from fourcell.views.uncertainty import interval_header, interval_text
 
 _ALWAYS_SHOWN = ("prevalence", "flagged_share", "precision", "recall", "specificity", "auc")
@@ -44,10 +44,7 @@ def check_parts(result: Result) -> list[Part]:
         notes.append(tr("The threshold was chosen on the earlier data, which flatters it there."))
     if check.saved.prevalence is not None:
         notes.append(
-            tr(
-                "These figures are restated for {share} positive.",
-                share=formats.percent(check.saved.prevalence),
-            )
+            restated_sentence(check.saved.prevalence)
             + " "
             + tr("The cells and the share of positives are as observed.")
         )
@@ -77,39 +74,6 @@ def _row(change: Change) -> list[str]:
         signed(change.now - change.then),
         low and tr("{low} to {high}", low=low, high=high),
     ]
-
-
-def check_json(result: Result) -> dict[str, Any] | None:
-    from fourcell.views.json import number
-
-    def outcome(of: Outcome) -> dict[str, Any]:
-        return {"rows": of.rows, "cells": of.cells._asdict()}
-
-    if (check := result.check) is None:
-        return None
-    return {
-        "then": outcome(check.saved.then),
-        "now": outcome(check.now),
-        "changes": {
-            name: {
-                "then": number(then),
-                "now": number(now),
-                "change": number(now - then),
-                "interval": interval and [number(end) for end in interval],
-            }
-            for name, then, now, interval in check.changes
-        },
-        "requirements": [
-            {
-                "limit": requirement.text,
-                "value": number(value),
-                "interval": interval and [number(end) for end in interval],
-                "met": met,
-                "within_noise": within_noise,
-            }
-            for requirement, value, interval, met, within_noise in check.verdicts
-        ],
-    }
 
 
 def _shortfall(verdict: Verdict) -> str:

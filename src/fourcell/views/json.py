@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
+from fourcell.analysis.decisions import Check, Outcome
 from fourcell.analysis.result import Comparison, Data, Finding, Measure, Model, Result, Scorecard
 from fourcell.core.cells import whole_if_possible
 from fourcell.core.goals import Goal
 from fourcell.inference.settings import Interval
 from fourcell.messages import speaking, tr
-from fourcell.views.decisions import check_json
 from fourcell.views.findings import sentence
 from fourcell.views.phrases import cost_ratio
 
@@ -56,7 +56,7 @@ def report_json(result: Result) -> Json:
         "models": [_model(model) for model in result.models],
         "baselines": {"nobody": scorecard_json(nobody), "everybody": scorecard_json(everybody)},
         "comparisons": [_comparison(pair) for pair in result.comparisons],
-        "check": check_json(result) if result.check else None,
+        "check": result.check and _check(result.check),
         "findings": findings_json(result.findings),
     }
 
@@ -147,4 +147,33 @@ def _comparison(pair: Comparison) -> Json:
             for name in ("auc", "accuracy", "mae", "rmse")
         },
         "p_value": number(pair.p_value),
+    }
+
+
+def _check(check: Check) -> Json:
+    def outcome(of: Outcome) -> Json:
+        return {"rows": of.rows, "cells": of.cells._asdict()}
+
+    return {
+        "then": outcome(check.saved.then),
+        "now": outcome(check.now),
+        "changes": {
+            name: {
+                "then": number(then),
+                "now": number(now),
+                "change": number(now - then),
+                "interval": _interval(interval),
+            }
+            for name, then, now, interval in check.changes
+        },
+        "requirements": [
+            {
+                "limit": requirement.text,
+                "value": number(value),
+                "interval": _interval(interval),
+                "met": met,
+                "within_noise": within_noise,
+            }
+            for requirement, value, interval, met, within_noise in check.verdicts
+        ],
     }

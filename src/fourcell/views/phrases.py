@@ -22,6 +22,11 @@ def rule_name(card: Scorecard) -> str:
     return f"{card.rule} {card.shown_threshold}"
 
 
+def flags_name(card: Scorecard) -> str:
+    """For a column headed "Flags"."""
+    return tr("nobody") if card.rule == "nobody" else rule_name(card)
+
+
 def threshold_name(shown: str | None) -> str:
     return tr("flag nobody") if shown is None else shown
 

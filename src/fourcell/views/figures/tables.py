@@ -12,6 +12,7 @@ from fourcell.views.document import Paragraph
 from fourcell.views.figures.lettering import shortened, typeset, width_of
 from fourcell.views.figures.sheet import Slot
 from fourcell.views.figures.style import FAINT, INK, MUTED, NOTE_SIZE, TEXT_SIZE
+from fourcell.views.regression import baseline_sentence
 from fourcell.views.scorecard_tables import cells_legend, side_by_side, why_undefined
 
 _FOR_SCORES = ("accuracy", "precision", "recall", "specificity", "npv", "f1")
@@ -53,11 +54,7 @@ def goals(result: Result, model: Model, trivial: Baselines, slot: Slot) -> None:
         title, detail = tr("No threshold qualifies."), ""
     slot.title(f"{model.name}: {title}" if len(result.models) > 1 else title, detail)
     lines = [
-        (
-            phrases.goal_name(c.goal),
-            tr("nobody") if c.rule == "nobody" else typeset(phrases.rule_name(c)),
-            c,
-        )
+        (phrases.goal_name(c.goal), typeset(phrases.flags_name(c)), c)
         for c in model.candidates
         if c.goal
     ]
@@ -95,12 +92,7 @@ def error_metrics(result: Result, slot: Slot) -> None:
     header = [[], *_names(result, models), [tr("Baseline")]]
     _table(slot, header, rows, strong=range(1, len(models) + 1))
     assert result.baseline_guess is not None
-    guess = formats.amount(result.baseline_guess)
-    slot.note(
-        tr("The baseline always guesses the truth's mean, {guess}.", guess=guess)
-        if result.guess_is_mean
-        else tr("The baseline always guesses {guess}.", guess=guess)
-    )
+    slot.note(baseline_sentence(result, result.baseline_guess))
     _why_undefined(slot, ((m.title, first[name].undefined) for name, m in ERROR_METRICS.items()))
 
 

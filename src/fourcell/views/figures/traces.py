@@ -6,6 +6,7 @@ import numpy as np
 
 from fourcell.analysis.landscape import Histogram, histogram_of
 from fourcell.analysis.result import Model, Result
+from fourcell.core.axis import FAR
 from fourcell.core.counts import Counts, Floats
 from fourcell.core.goals import Goal
 from fourcell.core.ranking import Ranking, candidates, flag_nobody
@@ -13,7 +14,6 @@ from fourcell.core.ranking import Ranking, candidates, flag_nobody
 MOST_UNTHINNED = 4000
 _STEPS = 400
 _STEPS_OF_LOG = 100
-_FAR = 1e300
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ def trace_of(result: Result, model: Model) -> Trace:
         room = 10 * (ends[1] - ends[0])
         ends = [ends[0] - room, ends[1] + room]
     if model.decision and (threshold := model.decision.threshold) is not None:
-        ends += [threshold] if abs(threshold) <= _FAR else []
+        ends += [threshold] if abs(threshold) <= FAR else []
     span = padded(min(ends), max(ends))
     # Thinning each block as it comes keeps the cells of every score from being held at once.
     blocks = ranking.map_full_blocks(lambda block: _thinned(block.counts, goal, span))
     scores = _thinned(Counts.joined(blocks), goal, span)
     points = goal.judged(Counts.joined([scores, flag_nobody(ranking)]))
     grid = None
-    if result.grid is not None and len(finite := result.grid[np.abs(result.grid) <= _FAR]):
+    if result.grid is not None and len(finite := result.grid[np.abs(result.grid) <= FAR]):
         on_grid = candidates(ranking, finite)
         grid = goal.judged(_thinned(on_grid, goal, padded(finite[0], finite[-1])))
     return Trace(model, ranking, goal, histogram, span, points, grid)

@@ -2,8 +2,6 @@
 
 from fourcell.analysis.result import Model, Result
 from fourcell.core.multiclass import MATRIX_METRICS
-from fourcell.messages import tr
-from fourcell.views import formats
 from fourcell.views.document import Grid
 from fourcell.views.json import Json
 from fourcell.views.multiclass import (
@@ -16,8 +14,8 @@ from fourcell.views.multiclass import (
     pairs_grid,
     short_label,
 )
-from fourcell.views.page.payload import short_name
-from fourcell.views.uncertainty import interval_text, level_text
+from fourcell.views.page.payload import metric_rows, short_name
+from fourcell.views.uncertainty import level_text
 
 _MOST_IN_THE_MAP = 21
 _CLASSES_ON_A_PAGE = 1000
@@ -44,16 +42,7 @@ def _model(model: Model, most_classes: int) -> Json:
         "counts": [[*map(cell_text, (*row, sum(row)))] for row in shown.counts.tolist()],
         "shares": shown.shares.round(3).tolist(),
         "pooledNote": shown.note,
-        "metrics": [
-            [
-                tr(metric.title),
-                tr((measure := model.metrics[name]).undefined or metric.meaning),
-                formats.in_unit(measure.value, metric.unit),
-                interval_text(measure, metric.unit),
-                formats.in_unit(measure.baseline, metric.unit),
-            ]
-            for name, metric in MATRIX_METRICS.items()
-        ],
+        "metrics": metric_rows(model, MATRIX_METRICS),
         "classes": _table(classes_grid(model, most_classes, _LABEL_WIDTH)),
         "classesNote": classes_note(model, most_classes),
         "pairs": _table(pairs_grid(model, _MOST_PAIRS, _LABEL_WIDTH)),

@@ -1,6 +1,7 @@
 """What the board's script is given for scores or labels. `web/board/data.ts` has the types."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from fourcell.analysis.scorecards import spelled
 from fourcell.core.cells import whole_if_possible
 from fourcell.core.counts import Counts, Floats
 from fourcell.core.metrics import METRICS, Metric
+from fourcell.core.multiclass import MatrixMetric
 from fourcell.core.ranking import Ranking
+from fourcell.core.regression import ErrorMetric
 from fourcell.inference.calibration import calibration_of
 from fourcell.messages import option, printable, tr
 from fourcell.sources.loads import rows_differ
 from fourcell.views import formats, phrases
 from fourcell.views.classification import shown_metrics
 from fourcell.views.json import Json, number
-from fourcell.views.uncertainty import level_text
+from fourcell.views.uncertainty import interval_text, level_text
 
 MAX_DOTS = 5_000
 _MAX_DOTS_IN_ALL = 10_000
@@ -36,6 +39,20 @@ def short_name(model: Model) -> str:
 
 def compact(values: Floats) -> list[float | str | None]:
     return [number(whole_if_possible(value)) for value in values.tolist()]
+
+
+def metric_rows(model: Model, metrics: Mapping[str, ErrorMetric | MatrixMetric]) -> list[list[str]]:
+    """Title, meaning, value, interval and baseline, for a table that the page does not compute."""
+    return [
+        [
+            tr(metric.title),
+            tr((measure := model.metrics[name]).undefined or metric.meaning),
+            formats.in_unit(measure.value, metric.unit),
+            interval_text(measure, metric.unit),
+            formats.in_unit(measure.baseline, metric.unit),
+        ]
+        for name, metric in metrics.items()
+    ]
 
 
 def classification_payload(result: Result, trivial: Baselines, *, with_rows: bool) -> Json:

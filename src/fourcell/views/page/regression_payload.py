@@ -5,12 +5,10 @@ import numpy as np
 from fourcell.analysis.error_landscape import bin_errors
 from fourcell.analysis.result import Model, Result
 from fourcell.core.regression import ERROR_METRICS, Errors
-from fourcell.messages import tr
-from fourcell.views import formats
 from fourcell.views.json import Json
-from fourcell.views.page.payload import has_room_for_dots, short_name
+from fourcell.views.page.payload import has_room_for_dots, metric_rows, short_name
 from fourcell.views.regression import baseline_sentence
-from fourcell.views.uncertainty import interval_text, level_text
+from fourcell.views.uncertainty import level_text
 
 
 def regression_payload(result: Result, guess: float, *, with_rows: bool) -> Json:
@@ -36,16 +34,7 @@ def _model(model: Model, errors: Errors, guess: float, with_dots: bool) -> Json:
         "errorEdges": binned.error_edges.tolist(),
         "errors": binned.errors.tolist(),
         "baselineErrors": binned.baseline_errors.tolist(),
-        "metrics": [
-            [
-                tr(metric.title),
-                tr((measure := model.metrics[name]).undefined or metric.meaning),
-                formats.in_unit(measure.value, metric.unit),
-                interval_text(measure, metric.unit),
-                formats.in_unit(measure.baseline, metric.unit),
-            ]
-            for name, metric in ERROR_METRICS.items()
-        ],
+        "metrics": metric_rows(model, ERROR_METRICS),
         "rows": np.column_stack([errors.truth, errors.predicted]).tolist() if with_dots else None,
         "largest": [
             error._asdict() | {"place": str(error.place)} for error in model.largest_errors
