@@ -222,3 +222,18 @@ def test_a_missing_extra_says_how_to_install_it(package, monkeypatch):
 def test_a_metric_that_is_nowhere_defined_still_draws(tmp_path):
     fc.report(truth=[1, 1], score=[0.1, 0.9], best="lr_positive").save(tmp_path / "sheet.svg")
     assert "<svg" in (tmp_path / "sheet.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"cost_fn": "amount", "cost_fp": 5}, 'A miss costs its "amount" and a false alarm 5.'),
+        ({"weight": "amount", "best": "f1"}, 'Rows are weighted by "amount".'),
+        ({"threshold": 0, "require": "recall>=0.5", "guarantee": 0.95}, "with 95% confidence"),
+    ],
+)
+def test_the_heading_states_the_reports_terms(options, said):
+    table = {"y": [1, 0] * 10, "s": range(20), "amount": range(1, 21)}
+    report = fc.report(table, truth="y", score="s", **options)
+    assert said in " ".join(str(report).split())
+    assert said in " ".join(words(drawn(report)))

@@ -186,3 +186,8 @@ def test_the_figure_holds_the_counts(run):
     run(REPORT + " --plot map.svg", table(3, 3000))
     counts = run(REPORT + " --json").model["matrix"]["counts"]
     assert f"<!-- {counts[0][0]:,.0f} -->" in Path("map.svg").read_text(encoding="utf-8")
+
+
+def test_the_report_says_that_rows_are_weighted():
+    report = fc.report(truth=list("abc"), predicted=list("abb"), weight=[1, 2, 3])
+    assert 'Rows are weighted by "weight".' in str(report)

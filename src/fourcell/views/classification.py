@@ -2,7 +2,7 @@
 
 from fourcell.analysis.result import Baselines, Model, Result, Scorecard
 from fourcell.core.metrics import METRICS, Metric
-from fourcell.messages import later, listed, option, quoted, tr
+from fourcell.messages import later, option, tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
 from fourcell.views.scorecard_tables import (
@@ -31,7 +31,7 @@ _HELD_BY_PREVALENCE = ("recall", "specificity", "lr_positive", "lr_negative")
 
 
 def classification_parts(result: Result, trivial: Baselines) -> list[Part]:
-    parts = _opening(result)
+    parts = phrases.opening_parts(result)
     models = result.models
     decided = [(model, model.decision) for model in models if model.decision]
     if len(models) == 1 and decided:
@@ -86,26 +86,6 @@ def how_to_state_a_goal() -> Paragraph:
             threshold=option("threshold"),
         )
     )
-
-
-def _opening(result: Result) -> list[Part]:
-    parts: list[Part] = [Paragraph(phrases.data_sentence(result.data), "heading")]
-    if result.data.truth is not None:
-        names = listed(model.name for model in result.models)
-        text = phrases.columns_sentence(result.data, names, are_scores=result.task == "scores")
-        parts.append(Paragraph(text, attached=True))
-    parts += [Paragraph(text, attached=True) for text in phrases.weights_sentences(result.columns)]
-    for model in result.models:
-        if model.rescaling:
-            low, high = map(formats.amount, model.rescaling)
-            text = tr(
-                "{name} is rescaled: {low} is 0 and {high} is 1.",
-                name=quoted(model.name),
-                low=low,
-                high=high,
-            )
-            parts.append(Paragraph(text, attached=True))
-    return parts
 
 
 def _asked_metrics(result: Result) -> list[Metric]:

@@ -99,12 +99,7 @@ def baseline_sentence(result: Result) -> str:
 
 def multiclass_parts(result: Result) -> list[Part]:
     """All but the findings."""
-    models = result.models
-    names = listed(model.name for model in models)
-    parts: list[Part] = [
-        Paragraph(phrases.data_sentence(result.data), "heading"),
-        Paragraph(phrases.columns_sentence(result.data, names, are_scores=False), attached=True),
-    ]
+    models, parts = result.models, phrases.opening_parts(result)
     if len(models) == 1:
         return [*parts, *_matrix(models[0]), *_metrics(result), *_details(models[0])]
     # Models are compared as those of two classes are.

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from fourcell.analysis.result import Data, Scorecard
+from fourcell.analysis.result import Data, Result, Scorecard
 from fourcell.analysis.scorecards import spelled
 from fourcell.core.counts import Costs
 from fourcell.core.goals import Goal, Requirement
-from fourcell.messages import quoted, tr, trn
+from fourcell.messages import listed, quoted, tr, trn
 from fourcell.views import formats
+from fourcell.views.document import Paragraph, Part
 from fourcell.views.uncertainty import level_text
 
 
@@ -68,7 +69,35 @@ def costs_sentence(costs: Costs, columns: Mapping[str, str] | None = None) -> st
     return tr("A miss costs {fn} and a false alarm {fp}.", fn=fn, fp=fp)
 
 
-def weights_sentences(columns: Mapping[str, str]) -> list[str]:
+def reading_sentences(result: Result) -> list[str]:
+    """Which columns were read, and how their rows were weighted and their scores rescaled."""
+    sentences = []
+    if result.data.truth is not None:
+        names = listed(model.name for model in result.models)
+        sentences.append(columns_sentence(result.data, names, are_scores=result.task == "scores"))
+    sentences += _weights_sentences(result.columns)
+    for model in result.models:
+        if model.rescaling:
+            low, high = map(formats.amount, model.rescaling)
+            sentences.append(
+                tr(
+                    "{name} is rescaled: {low} is 0 and {high} is 1.",
+                    name=quoted(model.name),
+                    low=low,
+                    high=high,
+                )
+            )
+    return sentences
+
+
+def opening_parts(result: Result) -> list[Part]:
+    return [
+        Paragraph(data_sentence(result.data), "heading"),
+        *(Paragraph(text, attached=True) for text in reading_sentences(result)),
+    ]
+
+
+def _weights_sentences(columns: Mapping[str, str]) -> list[str]:
     if "weight" in columns:
         return [tr("Rows are weighted by {column}.", column=quoted(columns["weight"]))]
     if "count" in columns:

@@ -2,7 +2,7 @@
 
 from fourcell.analysis.result import Result
 from fourcell.core.regression import ERROR_METRICS
-from fourcell.messages import listed, tr
+from fourcell.messages import tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
 from fourcell.views.scorecard_tables import why_undefined
@@ -24,13 +24,8 @@ def baseline_sentence(result: Result, guess: float) -> str:
 
 def regression_parts(result: Result, guess: float) -> list[Part]:
     models, first = result.models, result.models[0].metrics
-    names = [model.name for model in models]
     parts: list[Part] = [
-        Paragraph(phrases.data_sentence(result.data), "heading"),
-        Paragraph(
-            phrases.columns_sentence(result.data, listed(names), are_scores=False), attached=True
-        ),
-        *(Paragraph(text, attached=True) for text in phrases.weights_sentences(result.columns)),
+        *phrases.opening_parts(result),
         _metrics(result),
         Paragraph(baseline_sentence(result, guess), "note", attached=True),
         *why_undefined(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fourcell.analysis.result import Result
-from fourcell.messages import listed, quoted, tr
-from fourcell.views import formats, phrases
+from fourcell.messages import quoted, tr
+from fourcell.views import phrases
 from fourcell.views.figures.sheet import Slot
 from fourcell.views.figures.style import INK, MUTED, TEXT_SIZE
 from fourcell.views.findings import sentence
@@ -25,23 +25,12 @@ def heading(result: Result, slot: Slot) -> None:
 
 def _terms(result: Result) -> Iterator[str]:
     goal, models = result.goal, result.models
-    if result.data.truth is not None:
-        names = listed(model.name for model in models)
-        yield phrases.columns_sentence(result.data, names, are_scores=result.task == "scores")
-    for model in models:
-        if model.rescaling:
-            low, high = map(formats.amount, model.rescaling)
-            yield tr(
-                "{name} is rescaled: {low} is 0 and {high} is 1.",
-                name=quoted(model.name),
-                low=low,
-                high=high,
-            )
+    yield from phrases.reading_sentences(result)
     if any(model.decision and model.decision.goal for model in models):
         yield phrases.goal_sentence(goal)
     elif goal.requirements and result.met:
-        yield tr("Meets {limits}.", limits=", ".join(r.text for r in goal.requirements))
+        yield tr("Meets {limits}.", limits=phrases.limits_text(goal))
     if result.has_costs:
-        yield phrases.costs_sentence(goal.costs)
+        yield phrases.costs_sentence(goal.costs, result.columns)
     if goal.prevalence is not None:
         yield phrases.restated_sentence(goal.prevalence)
