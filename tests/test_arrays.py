@@ -77,6 +77,12 @@ def test_kinds_of_frame(frame):
     assert fc.report(data, truth="y", score="s", threshold=0.7).decision.cells == CELLS
 
 
+def test_a_lazy_frame_keeps_its_rows_together_whatever_order_each_run_gives():
+    steps = iter([1, -1] * 5)
+    query = pl.LazyFrame({"y": TRUTH, "s": SCORES}).map_batches(lambda rows: rows[:: next(steps)])
+    assert fc.report(query, truth="y", score="s", threshold=0.7).decision.cells == CELLS
+
+
 @pytest.mark.parametrize(
     "values",
     [

@@ -50,9 +50,9 @@ def open_frame(data: Any) -> FrameTable:
     if library == "pandas" and data.ndim == 2:
         return FrameTable([str(name) for name in data.columns], lambda index: data.iloc[:, index])
     if library == "polars" and hasattr(data, "lazy"):
-        names = data.collect_schema().names()
-        lazy = data.lazy()
-        return FrameTable(names, lambda index: lazy.collect().to_series(index))
+        # Once, since a query may give its rows in another order each time that it runs.
+        frame = data.lazy().collect()
+        return FrameTable(frame.columns, frame.to_series)
     if library == "pyarrow" and hasattr(data, "column_names"):
         return FrameTable(list(data.column_names), data.column)
     raise InputError(
