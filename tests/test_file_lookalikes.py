@@ -10,7 +10,7 @@ import pytest
 from test_file_reading import NAMED, workbook
 
 import fourcell as fc
-from fourcell.sources.files import body, json_tables
+from fourcell.sources.files import body, opening
 from fourcell.sources.loading import load
 from fourcell.sources.reading import Reading
 
@@ -24,7 +24,7 @@ def dataset(data, truth="y", output="s", task="regression", **reading):
 
 def read(*args, **options):
     """The truth and the output."""
-    (batch,) = dataset(*args, **options).batches()
+    (batch,) = dataset(*args, **options).batches.map(lambda _, batch: batch)
     return batch.truth.tolist(), batch.outputs[0].tolist()
 
 
@@ -168,7 +168,7 @@ def test_both_paths_skip_the_same_summaries(rows, name, word):
     mean = np.arange(rows).mean()
     found = dataset(f"g,y,s\n{group}{word},{mean},{mean + 0.5}\n{group}")
     assert [(skip.kind, skip.first.number) for skip in found.skipped] == [("totals", rows + 2)]
-    assert (found.rows, found.place(rows).number) == (2 * rows, rows + 3)
+    assert (found.rows, found.places(np.array([rows]))[0].number) == (2 * rows, rows + 3)
 
 
 @pytest.mark.parametrize("kinds", [("Total", "Subtotal", "Distal"), ("내과계", "1단계", "Max")])
@@ -203,9 +203,9 @@ def test_json_lines_report_progress(monkeypatch):
     steps = []
 
     @contextmanager
-    def progress(description, total):
-        yield lambda done: steps.append(done / total)
+    def progress(description):
+        yield steps.append
 
-    monkeypatch.setattr(json_tables, "progress", progress)
+    monkeypatch.setattr(opening, "progress", progress)
     read((json.dumps({"y": 1, "s": 2}) + "\n") * 20_000)
     assert steps == pytest.approx([0.5, 1], abs=0.01)

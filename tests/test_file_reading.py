@@ -282,8 +282,8 @@ def test_unpacking_is_limited(run, monkeypatch, pack):
     assert "unpacks to more than" in run(NAMED, pack(b"0" * 2**23)).err
 
 
-def test_a_folder_or_a_device_is_refused(run):
-    assert "is a folder" in run("report .").err
+def test_an_empty_folder_or_a_device_is_refused(run):
+    assert "no files of data" in run("report .").err
     assert "is a device" in run(f"report {os.devnull}").err
 
 
@@ -313,8 +313,8 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, is_terminal):
     monkeypatch.setattr(sys, "stderr", screen)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(progress.threading, "Timer", AtOnce)
-    with speaking(in_shell=True), progress.progress("Reading [/x]", 10) as done:
-        done(5)
+    with speaking(in_shell=True), progress.progress("Reading [/x]") as done:
+        done(0.5)
     assert ("Reading [/x]" in screen.getvalue()) == is_terminal
 
 

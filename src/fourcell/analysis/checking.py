@@ -26,7 +26,6 @@ from fourcell.inference.changes import change_interval, stretched
 from fourcell.inference.settings import Settings
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.dataset import Batch, Dataset
-from fourcell.sources.loading import path_of
 
 VERY_DIFFERENT_SIZE = 1.25
 """The factor, either way, from which a limit on a count no longer means what it did."""
@@ -48,7 +47,7 @@ def run_check(saved: Saved, data: Any, asked: Options) -> Result:
         result,
         columns=dataset.columns,
         reading=commands.reading_of(options),
-        command=command_for(path_of(data), dataset, options),
+        command=command_for(data, dataset, options),
     )
     card = result.models[0].decision
     assert card is not None
@@ -113,11 +112,10 @@ def _request(saved: Saved, options: Options) -> Request:
 
 
 def _as_chosen_on(saved: Saved, dataset: Dataset) -> Dataset:
-    def batches() -> Iterator[Batch]:
-        for batch in dataset.batches():
-            yield replace(batch, outputs=tuple(map(saved.as_chosen_on, batch.outputs)))
+    def rounded(_: int, batch: Batch) -> Batch:
+        return replace(batch, outputs=tuple(map(saved.as_chosen_on, batch.outputs)))
 
-    return replace(dataset, batches=batches)
+    return replace(dataset, batches=dataset.batches.viewed(rounded))
 
 
 def _figures(outcome: Outcome, level: float, *, is_weighted: bool) -> dict[str, Figure]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import add
+
+import numpy as np
 
 from fourcell.analysis import findings
 from fourcell.analysis.comparisons import compare_labels
@@ -31,6 +34,7 @@ def describe(dataset: Dataset, positives: float | None = None) -> Data:
         dataset.positive,
         None if positives is None else whole_if_possible(positives),
         whole_if_possible(dataset.total),
+        dataset.home == "cluster",
     )
 
 
@@ -41,8 +45,10 @@ def predictions(index: int) -> Flags:
 def count_labels(dataset: Dataset, index: int) -> Cells:
     if dataset.columns:
         return cells_at(tally(dataset, predictions(index)).counts())
-    parts = [count_cells(batch.truth, batch.outputs[index]) for batch in dataset.batches()]
-    return Cells(*map(sum, zip(*parts, strict=True)))
+    return dataset.batches.fold(
+        lambda batch: count_cells(batch.truth, batch.outputs[index]),
+        lambda a, b: Cells(*map(add, a, b)),
+    )
 
 
 def report_labels(dataset: Dataset, request: Request) -> Result:
@@ -78,7 +84,7 @@ def class_cases(dataset: Dataset, counts: Counts) -> tuple[float, float]:
     """How many positives and negatives were seen, whatever their sampling weights."""
     if not dataset.is_sampled:
         return float(counts.positives[0]), float(counts.negatives[0])
-    positives = sum(int(batch.truth.sum()) for batch in dataset.batches())
+    positives = dataset.batches.fold(lambda batch: int(np.count_nonzero(batch.truth)))
     return positives, dataset.rows - positives
 
 

@@ -4,19 +4,22 @@ import re
 from collections.abc import Mapping
 from dataclasses import fields
 from itertools import starmap
-from pathlib import Path
 from typing import Any
 
 from fourcell.analysis.request import given
 from fourcell.messages import option, speaking
 from fourcell.messages.catalogue import shell_word
 from fourcell.sources.dataset import Dataset
+from fourcell.sources.files.finding import paths_of
 from fourcell.sources.reading import Reading
 
 
-def command_for(path: Path | None, dataset: Dataset, options: Mapping[str, Any]) -> str:
+def command_for(data: object, dataset: Dataset, options: Mapping[str, Any]) -> str:
     """It names no folder, since it goes on pages that are sent."""
-    file = "FILE" if path is None or str(path) == "-" else re.sub("^-", "./-", path.name)
+    names = [path.name for path in paths_of(data)]
+    file = (
+        re.sub("^-", "./-", names[0]) if len(names) == 1 and names[0] not in ("", "-") else "FILE"
+    )
     reading = given(options, *(field.name for field in fields(Reading)))
     words = {
         "truth": dataset.truth_name,

@@ -18,11 +18,12 @@ from fourcell.analysis.scored import Scored, count_scores
 from fourcell.core.cells import Cells
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources import screening
+from fourcell.sources.chunks import MAX_REGRESSION_VALUE
 from fourcell.sources.columns import Task
 from fourcell.sources.dataset import Dataset
-from fourcell.sources.loading import load, path_of
+from fourcell.sources.frames import stays_on_cluster
+from fourcell.sources.loading import is_spark, load
 from fourcell.sources.reading import Reading
-from fourcell.sources.validation import MAX_REGRESSION_VALUE
 
 Options = Mapping[str, Any]
 
@@ -61,9 +62,29 @@ def reading_of(options: Options) -> Reading:
 
 
 def read(data: Any, tasks: Sequence[Task], outputs: Any, options: Options) -> Dataset:
+    if is_spark(data):
+        _refuse_on_spark(options)
     return load(
-        data, tasks, options.get("truth"), outputs, reading_of(options), columns_in(options)
+        data,
+        tasks,
+        options.get("truth"),
+        outputs,
+        reading_of(options),
+        columns_in(options),
+        keeps_rows=bool(given(options, "mistakes")),
     )
+
+
+def _refuse_on_spark(options: Options) -> None:
+    for name in given(options, "mistakes", "include_rows"):
+        raise stays_on_cluster(name)
+    for name in given(options, "sheet", "header", "encoding"):
+        raise InputError(
+            tr(
+                "{option} is for files, not for a Spark DataFrame. Leave it out.",
+                option=option(name),
+            )
+        )
 
 
 def count_each(dataset: Dataset, options: Options) -> list[Scored]:
@@ -131,7 +152,7 @@ def _run(data: Any, tasks: Sequence[Task], options: Options) -> Result:
         columns=dataset.columns,
         reading=reading_of(options),
         mistakes=_mistakes(dataset, result, scored) if given(options, "mistakes") else None,
-        command=command_for(path_of(data), dataset, options),
+        command=command_for(data, dataset, options),
     )
 
 
@@ -170,7 +191,7 @@ def _mistakes(dataset: Dataset, result: Result, scored: Scored | None) -> Mistak
         )
     if (card := result.models[0].decision) is None:
         return None
-    flags = partial(scored.flags, card.threshold) if scored else predictions(0)
+    flags = partial(scored.column.flags, card.threshold) if scored else predictions(0)
     return find_mistakes(dataset, flags, result.goal.costs, scored, card.threshold)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -10,11 +11,11 @@ from fourcell.analysis.result import Comparison, Measure, Model
 from fourcell.analysis.score_measures import row_pass
 from fourcell.analysis.scored import Scored
 from fourcell.core.counts import Floats
-from fourcell.core.regression import Errors
+from fourcell.core.errors import Errors
 from fourcell.inference import paired
 from fourcell.inference.settings import Settings, two_sided_p
 from fourcell.messages import InputError, option, tr
-from fourcell.sources.dataset import Dataset
+from fourcell.sources.dataset import Batch, Dataset
 
 
 def compare_scores(
@@ -65,12 +66,7 @@ def compare_labels(dataset: Dataset, settings: Settings) -> list[Comparison]:
             )
         )
     for a, b in combinations(range(len(names)), 2):
-        only_a = only_b = 0
-        for batch in dataset.batches():
-            first, second = (batch.outputs[index] == batch.truth for index in (a, b))
-            cases = 1 if batch.weight is None else batch.weight
-            only_a += int(((first & ~second) * cases).sum())
-            only_b += int(((second & ~first) * cases).sum())
+        only_a, only_b = map(int, dataset.summed(partial(_right_alone, a, b)))
         interval = paired.accuracy_difference_interval(only_a, only_b, dataset.rows, settings)
         measure = Measure((only_a - only_b) / dataset.rows, None, 0, interval)
         found.append(
@@ -79,22 +75,36 @@ def compare_labels(dataset: Dataset, settings: Settings) -> list[Comparison]:
     return found
 
 
+def _right_alone(a: int, b: int, batch: Batch) -> Floats:
+    first, second = (batch.outputs[index] == batch.truth for index in (a, b))
+    cases = 1.0 if batch.weight is None else batch.weight
+    return np.array([(alone * cases).sum() for alone in (first & ~second, second & ~first)])
+
+
 def compare_errors(
-    names: Sequence[str],
+    dataset: Dataset,
     errors: Sequence[Errors],
     draws: Sequence[dict[str, Floats]],
     settings: Settings,
 ) -> list[Comparison]:
-    found = []
+    names, found = dataset.output_names, []
     for a, b in combinations(range(len(names)), 2):
-        differences, rmse = errors[a].sizes - errors[b].sizes, errors[a].rmse - errors[b].rmse
-        interval, p_value = paired.paired_t(differences, errors[a].weight, settings)
+        differences = dataset.batches.viewed(partial(_error_differences, a, b))
+        mae, interval, p_value = paired.paired_t(
+            differences, dataset.rows, settings, is_sampled=dataset.is_sampled
+        )
+        rmse = errors[a].rmse - errors[b].rmse
         rmse_interval = (
             settings.middle_of(draws[a]["rmse"] - draws[b]["rmse"], rmse) if draws[a] else None
         )
         measures = {
-            "mae": Measure(errors[a].mean(differences), None, 0, interval),
+            "mae": Measure(mae, None, 0, interval),
             "rmse": Measure(rmse, None, 0, rmse_interval),
         }
         found.append(Comparison(names[a], names[b], measures, p_value))
     return found
+
+
+def _error_differences(a: int, b: int, _: int, batch: Batch) -> tuple[Floats, Floats | None]:
+    first, second = (np.abs(batch.outputs[index] - batch.truth) for index in (a, b))
+    return first - second, batch.weight

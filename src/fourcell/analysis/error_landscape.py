@@ -6,7 +6,7 @@ import numpy as np
 
 from fourcell.core.axis import round_points
 from fourcell.core.counts import Floats, Indices
-from fourcell.core.regression import Errors
+from fourcell.core.errors import Errors, Pairs
 
 _BINS = 30
 
@@ -23,19 +23,23 @@ class BinnedErrors:
 
 
 def bin_errors(errors: Errors, guess: float) -> BinnedErrors:
-    truth, predicted = errors.truth, np.asarray(errors.predicted)
-    edges = round_points(
-        float(min(truth.min(), predicted.min())), float(max(truth.max(), predicted.max())), _BINS
-    )
-    guessing = guess - truth
-    reach = float(max(errors.sizes.max(), np.abs(guessing).max())) or 1
+    spans = errors.spans
+    ends = (*spans["truth"], *spans["predicted"])
+    edges = round_points(min(ends), max(ends), _BINS)
+    reach = max(spans["sizes"][1], *(abs(guess - end) for end in spans["truth"])) or 1
     error_edges = round_points(-reach, reach, 2 * _BINS)
-    size = len(edges) - 1
-    pairs = np.bincount(_bins(truth, edges) * size + _bins(predicted, edges), minlength=size * size)
-    own, baseline = (
-        np.bincount(_bins(e, error_edges), minlength=len(error_edges) - 1)
-        for e in (errors.signed, guessing)
-    )
+    size, error_bins = len(edges) - 1, len(error_edges) - 1
+
+    def counted(part: Pairs) -> Indices:
+        cells = _bins(part.truth, edges) * size + _bins(part.predicted, edges)
+        by_error = (
+            np.bincount(_bins(signed, error_edges), part.counts, error_bins)
+            for signed in (part.signed, guess - part.truth)
+        )
+        counts = [*by_error, np.bincount(cells, part.counts, size * size)]
+        return np.concatenate(counts).astype(np.int64)
+
+    own, baseline, pairs = np.split(errors.parts.fold(counted), [error_bins, 2 * error_bins])
     return BinnedErrors(edges, pairs.reshape(size, size), error_edges, own, baseline)
 
 

@@ -12,7 +12,7 @@ from fourcell.core.counts import Counts, Floats
 from fourcell.core.curves import auc_chance_error
 from fourcell.core.goals import Goal, at_least
 from fourcell.core.metrics import Metric
-from fourcell.core.ranking import Ranking, distinct_scores_up_to
+from fourcell.core.ranking import Ranking, has_two_scores
 from fourcell.inference.settings import Settings
 from fourcell.sources.dataset import Dataset
 
@@ -47,7 +47,7 @@ def about_scores(
         yield Finding(
             "scores-look-inverted", name, {"auc": auc, "lower": ranking.lower_is_positive}
         )
-    if distinct_scores_up_to(ranking, 3) == 2:
+    if has_two_scores(ranking):
         yield Finding("scores-look-like-labels", name)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fourcell.analysis.result import Model
-from fourcell.analysis.scorecards import show_threshold, spelled
+from fourcell.analysis.scorecards import show_thresholds, spelled
 from fourcell.analysis.segments import FEWEST_ON_A_PAGE
 from fourcell.core.axis import round_points, span_of_scores
 from fourcell.core.choice import choose
@@ -68,10 +68,10 @@ def stops_of(
         and f1.threshold is not None
     ):
         chosen.append(f1.threshold)
-    picked = [*found.threshold[~np.isnan(found.threshold)].tolist(), *chosen]
+    picked = np.append(found.threshold[~np.isnan(found.threshold)], chosen)
     stops = {
         float(text): (text, True)
-        for text in (show_threshold(ranking, t, observed=grid is None) for t in picked)
+        for text in show_thresholds(ranking, picked, observed=grid is None)
     }
     if grid is None:
         extra = round_points(*span_of_scores(ranking), _ROUND_STEPS)
@@ -92,15 +92,11 @@ def pooling_amounts(stops: Stops, ranking: Ranking, decided: str | None) -> Stop
     """Without the stops whose sums, less a neighbour's, would give away the amounts of few rows."""
     if not stops.counts.amounts:
         return stops
-    priced = [
-        items for items in ranking.itemised(stops.counts.threshold) if items.amount is not None
-    ]
-    unflagged = np.column_stack([items.edges for items in priced])
-    everybody = np.array([len(items.sizes) for items in priced])
+    *cleared, everybody = ranking.rows_cleared(np.append(stops.counts.threshold, np.nan))
     fixed = stops.shown.index(decided) if decided in stops.shown else -1
     kept, last = [], np.zeros_like(everybody)
-    for index, here in enumerate(unflagged):
-        ahead = unflagged[fixed] if index < fixed else everybody
+    for index, here in enumerate(cleared):
+        ahead = cleared[fixed] if index < fixed else everybody
         nearest = np.minimum(here - last, ahead - here)
         if index == fixed or ((nearest == 0) | (nearest >= FEWEST_ON_A_PAGE)).all():
             kept.append(index)

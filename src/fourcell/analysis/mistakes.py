@@ -7,9 +7,12 @@ import numpy as np
 
 from fourcell.analysis.scored import Scored
 from fourcell.analysis.tallies import Flags
-from fourcell.core.counts import Bools, Floats, Indices, Scores
+from fourcell.core.counts import Bools, Floats, Indices
+from fourcell.messages import InputError, option, tr
 from fourcell.sources.dataset import Batch, Dataset
 from fourcell.sources.table import WholeRows
+
+MAX_MISTAKES_OF_LARGE_DATA = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -27,23 +30,39 @@ def find_mistakes(
     threshold: float | None,
 ) -> Mistakes:
     """The dearest first; and of those that cost the same, the furthest from the threshold."""
+    column = scored and scored.column
+    # With nobody flagged, the line lies beyond the strictest score.
+    line = threshold if threshold is not None else scored.ranking.ends[1] if scored else 0.0
 
-    def wrongness(batch: Batch, rows: Indices) -> Scores:
-        if scored is None:
-            return np.zeros(len(rows))
-        # With nobody flagged, the line lies beyond the strictest score.
-        line = scored.ranking.ends[1] if threshold is None else threshold
-        with np.errstate(invalid="ignore", over="ignore"):
-            return np.nan_to_num(np.abs(scored.scores(batch)[rows].astype(np.float64) - line))
-
-    parts, start = [], 0
-    for batch in dataset.batches():
+    def in_batch(_: int, batch: Batch) -> tuple[Indices, Bools, Floats, Floats]:
         rows = np.flatnonzero(flags(batch) != batch.truth)
         costs = np.where(batch.truth[rows], *prices) * (
             1.0 if batch.amount is None else batch.amount[rows]
         )
-        parts.append((rows + start, batch.truth[rows], costs, wrongness(batch, rows)))
-        start += len(batch.truth)
-    rows, is_miss, costs, distances = map(np.concatenate, zip(*parts, strict=True))
+        distances = np.zeros(len(rows))
+        if column:
+            with np.errstate(invalid="ignore", over="ignore"):
+                distances = np.abs(column.scores(batch)[rows].astype(np.float64) - line)
+        return rows + batch.start, batch.truth[rows], costs, np.nan_to_num(distances)
+
+    if dataset.home != "memory":
+        _limit(
+            dataset.batches.fold(lambda batch: int(np.count_nonzero(flags(batch) != batch.truth)))
+        )
+    found = dataset.batches.map(in_batch)
+    rows, is_miss, costs, distances = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort([-distances, -costs])
     return Mistakes(is_miss[order], costs[order], dataset.whole_rows(rows[order]))
+
+
+def _limit(count: int) -> None:
+    if count > MAX_MISTAKES_OF_LARGE_DATA:
+        raise InputError(
+            tr(
+                "There are {count:,} mistakes, and {mistakes} lists at most {limit:,} for data "
+                "this large. Run it on a part of the data.",
+                count=count,
+                mistakes=option("mistakes"),
+                limit=MAX_MISTAKES_OF_LARGE_DATA,
+            )
+        )

@@ -20,7 +20,7 @@ from fourcell.inference.cell_intervals import DRAWS
 from fourcell.inference.multiclass import matrix_intervals
 from fourcell.inference.settings import Settings
 from fourcell.messages import InputError, option, tr
-from fourcell.sources.dataset import Dataset
+from fourcell.sources.dataset import Batch, Dataset
 
 _FEWEST_DRAWS = 1000
 _DRAWS_FOR_ALL_CLASSES = 200_000
@@ -77,18 +77,21 @@ def _refuse_goals(request: Request) -> None:
 
 def _count(dataset: Dataset, index: int) -> tuple[Matrix, Floats | None]:
     """One model's matrix and, for sampling weights, each cell's sum of squared weights."""
-    size = len(dataset.labels)
-    counts, squares = np.zeros((size, size)), np.zeros((size, size))
-    for batch in dataset.batches():
-        truth, predicted = batch.truth, batch.outputs[index]
-        counts += count_matrix(truth, predicted, size, batch.weight)
-        if dataset.is_sampled and batch.weight is not None:
-            squares += count_matrix(truth, predicted, size, batch.weight**2)
+    size, is_sampled = len(dataset.labels), dataset.is_sampled
+
+    def matrices(batch: Batch) -> Floats:
+        weight = batch.weight
+        kinds = [weight, weight**2] if is_sampled and weight is not None else [weight]
+        return np.array(
+            [count_matrix(batch.truth, batch.outputs[index], size, w) for w in kinds], float
+        )
+
+    counts, *squares = dataset.batches.fold(matrices)
     # A label that only another model predicts is no part of this one's averages.
     is_used = counts.sum(axis=0) + counts.sum(axis=1) > 0
     used = np.ix_(is_used, is_used)
     matrix = Matrix(tuple(compress(dataset.labels, is_used)), counts[used])
-    return matrix, squares[used] if dataset.is_sampled else None
+    return matrix, squares[0][used] if squares else None
 
 
 def _measures(matrix: Matrix, squares: Floats | None, settings: Settings) -> dict[str, Measure]:
@@ -131,13 +134,11 @@ def _about_model(name: str, matrix: Matrix, accuracy: Measure) -> Iterator[Findi
 
 
 def _about_classes(dataset: Dataset) -> Iterator[Finding]:
-    sizes = np.zeros(len(dataset.labels))
-    for batch in dataset.batches():
-        # A sampling weight adds no evidence, so there the rows themselves are counted.
-        weight = (
-            batch.weight > 0 if dataset.is_sampled and batch.weight is not None else batch.weight
-        )
-        sizes += np.bincount(batch.truth, weight, len(sizes))
+    size, is_sampled = len(dataset.labels), dataset.is_sampled
+    # A sampling weight adds no evidence, so there the rows themselves are counted.
+    sizes = dataset.batches.fold(
+        lambda batch: np.bincount(batch.truth, None if is_sampled else batch.weight, size)
+    )
     rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
     if sizes[rarest] < findings.FEW_IN_A_CLASS:
         values = {"count": int(sizes[rarest]), "label": dataset.labels[rarest]}

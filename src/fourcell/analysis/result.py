@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from fourcell.core.cells import Cells
 from fourcell.core.choice import Tie
 from fourcell.core.counts import Counts, Floats
+from fourcell.core.errors import Errors
 from fourcell.core.goals import Goal
 from fourcell.core.ranking import Ranking
-from fourcell.core.regression import Errors
 from fourcell.core.rescaling import Rescaling
 from fourcell.inference.settings import Interval, Settings
 from fourcell.messages import tr
@@ -141,6 +141,8 @@ class Data:
     positives: float | None = None
     total: float = 0
     """The summed weight, or else the rows."""
+    is_on_a_cluster: bool = False
+    """Where the rows stay, so that no page or figure can show them."""
 
 
 @dataclass(frozen=True)

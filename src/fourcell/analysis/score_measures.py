@@ -12,13 +12,11 @@ from fourcell.core.counts import Floats
 from fourcell.core.curves import areas
 from fourcell.core.metrics import NO_NEGATIVES, NO_POSITIVES, NOT_PROBABILITIES
 from fourcell.core.ranking import Ranking
-from fourcell.inference.calibration import prevalence_losses, probability_losses
+from fourcell.inference.calibration import loss_sums, prevalence_losses, probability_losses
 from fourcell.inference.delong import auc_interval, auc_variance, row_variances
 from fourcell.inference.score_bootstrap import average_precision_interval
 from fourcell.inference.settings import Settings
 from fourcell.sources.dataset import Dataset
-
-_ROWS_IN_CACHE, _ROWS_TO_PLACE = 1 << 16, 1 << 21
 
 
 def class_rows(dataset: Dataset, ranking: Ranking) -> tuple[float, float]:
@@ -31,14 +29,8 @@ def class_rows(dataset: Dataset, ranking: Ranking) -> tuple[float, float]:
 
 
 def row_pass(dataset: Dataset, columns: Sequence[Scored], aucs: Sequence[float]) -> Floats:
-    batches = (
-        (piece.truth, [scored.scores(piece) for scored in columns], piece.weight)
-        for batch in dataset.batches()
-        for piece in batch.pieces(_ROWS_TO_PLACE)
-    )
-    return row_variances(
-        [scored.ranking for scored in columns], batches, aucs, is_sampled=dataset.is_sampled
-    )
+    ranked = [(scored.ranking, scored.column.rows) for scored in columns]
+    return row_variances(dataset.batches, ranked, aucs, is_sampled=dataset.is_sampled)
 
 
 def score_measures(
@@ -69,14 +61,9 @@ def score_measures(
         return measures | {
             name: Measure(math.nan, NOT_PROBABILITIES.reason, b) for name, b in baselines.items()
         }
-    pieces = (
-        [
-            (piece.truth, piece.outputs[scored.index], piece.weight)
-            for piece in batch.pieces(_ROWS_IN_CACHE)
-        ]
-        for batch in dataset.batches()
-    )
-    losses = probability_losses(pieces, settings, is_sampled=dataset.is_sampled)
+    index, is_sampled = scored.column.index, dataset.is_sampled
+    sums = dataset.summed(lambda b: loss_sums(b.truth, b.outputs[index], b.weight, is_sampled))
+    losses = probability_losses(sums, settings)
     return measures | {
         name: Measure(value, None, baselines[name], interval)
         for name, (value, interval) in losses.items()

@@ -22,7 +22,7 @@ from fourcell.core.counts import Costs, Counts
 from fourcell.core.goals import Goal
 from fourcell.core.metrics import METRICS
 from fourcell.core.ranking import flag_nobody
-from fourcell.inference.score_bootstrap import resampling_time
+from fourcell.inference.score_bootstrap import resampling_time, resampling_width
 from fourcell.sources.dataset import Dataset
 
 COMMON_GOALS = (
@@ -38,9 +38,13 @@ COMMON_GOALS = (
 def report_scores(dataset: Dataset, columns: Sequence[Scored], request: Request) -> Result:
     first = columns[0].ranking
     request = request.for_classes(first.positives, first.negatives)
-    chooses = request.threshold is None and request.goal.is_stated
+    aim = request.goal if request.threshold is None and request.goal.is_stated else None
+    if request.settings.resamples:
+        dataset.limit_resampling(
+            max(resampling_width(s.ranking, request.grid, aim) for s in columns)
+        )
     resamples = request.settings.resamples_at(
-        sum(resampling_time(scored.ranking, request.grid, chooses=chooses) for scored in columns)
+        sum(resampling_time(scored.ranking, request.grid, aim) for scored in columns)
     )
     judged = [_Judge(dataset, scored, request, resamples).judge() for scored in columns]
     models = [model for model, _ in judged]
@@ -112,11 +116,11 @@ class _Judge:
             measures,
             decision,
             candidates,
-            scored.rescaling,
+            scored.column.rescaling,
             ranking=ranking,
             is_probability=scored.is_probability,
         )
-        flags = partial(scored.flags, decision.threshold if decision else None)
+        flags = partial(scored.column.flags, decision.threshold if decision else None)
         model, of_segments = with_segments(model, dataset, flags, goal, request.settings)
         about_scores = findings.about_scores(
             name, ranking, measures["auc"], is_sampled=dataset.is_sampled
@@ -126,7 +130,7 @@ class _Judge:
     def _squares(self, card: Scorecard) -> Counts | None:
         if not self.scored.ranking.rows_to_draw:
             return None
-        return tally(self.dataset, partial(self.scored.flags, card.threshold)).squares
+        return tally(self.dataset, partial(self.scored.column.flags, card.threshold)).squares
 
     def _card(self, choice: Choice, goal: Goal) -> Scorecard:
         card = chosen_scorecard(

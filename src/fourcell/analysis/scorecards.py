@@ -13,7 +13,7 @@ from fourcell.core.counts import Counts, Floats
 from fourcell.core.goals import Goal
 from fourcell.core.metrics import Metric
 from fourcell.core.ranking import Ranking
-from fourcell.core.thresholds import shortest_threshold
+from fourcell.core.thresholds import shortest_thresholds
 
 
 def spelled(number: float) -> str:
@@ -25,8 +25,13 @@ def rule_of(ranking: Ranking) -> Rule:
     return "<=" if ranking.lower_is_positive else ">="
 
 
+def show_thresholds(ranking: Ranking, thresholds: Floats, *, observed: bool) -> list[str]:
+    shown = shortest_thresholds(ranking, thresholds) if observed else thresholds.tolist()
+    return list(map(spelled, shown))
+
+
 def show_threshold(ranking: Ranking, threshold: float, *, observed: bool) -> str:
-    return spelled(shortest_threshold(ranking, threshold) if observed else threshold)
+    return show_thresholds(ranking, np.array([threshold]), observed=observed)[0]
 
 
 def scorecards(counts: Counts, goal: Goal, rule: Rule) -> Iterator[Scorecard]:

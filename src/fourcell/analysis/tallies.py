@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fourcell.core.counts import Bools, Counts, Floats, Indices
-from fourcell.core.threads import map_on_threads
 from fourcell.sources.dataset import Batch, Dataset
 
 Flags = Callable[[Batch], Bools]
-
-_ROWS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -46,6 +43,7 @@ class Tally:
 
 def tally(dataset: Dataset, flags: Flags, *, by_segment: bool = False) -> Tally:
     size = 4 * (len(dataset.segments) if by_segment else 1)
+    is_sampled = dataset.is_sampled
 
     def sums_of(batch: Batch) -> Floats:
         cells = (~flags(batch)).view(np.uint8) * 2 + (~batch.truth).view(np.uint8)
@@ -56,7 +54,7 @@ def tally(dataset: Dataset, flags: Flags, *, by_segment: bool = False) -> Tally:
         sums[:3] = np.bincount(keys, minlength=size)
         weight = squared = 1.0 if batch.weight is None else batch.weight
         if batch.weight is not None:
-            squared = batch.weight * batch.weight if dataset.is_sampled else batch.weight
+            squared = batch.weight * batch.weight if is_sampled else batch.weight
             sums[1:3] = [np.bincount(keys, values, size) for values in (batch.weight, squared)]
         if batch.amount is not None:
             sums[3:] = [
@@ -65,8 +63,4 @@ def tally(dataset: Dataset, flags: Flags, *, by_segment: bool = False) -> Tally:
             ]
         return sums
 
-    total = np.zeros((5, size))
-    for batch in dataset.batches():
-        pieces = batch.pieces(_ROWS_AT_ONCE)
-        total += np.sum(map_on_threads(sums_of, pieces, worthwhile=len(pieces) > 2), axis=0)
-    return Tally(total.reshape(5, -1, 4), dataset)
+    return Tally(dataset.summed(sums_of).reshape(5, -1, 4), dataset)

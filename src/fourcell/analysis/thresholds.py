@@ -11,8 +11,12 @@ from fourcell.analysis.request import Request
 from fourcell.analysis.result import Data, Finding
 from fourcell.analysis.scored import Scored
 from fourcell.core.counts import Counts
-from fourcell.core.ranking import candidates, flag_nobody
+from fourcell.core.ranking import candidates, distinct_scores, flag_nobody
+from fourcell.core.spread_scores import SpreadScores
+from fourcell.messages import InputError, option, tr
 from fourcell.sources.dataset import Dataset
+
+MAX_THRESHOLDS_OF_LARGE_DATA = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,26 @@ def tabulate(
     request = replace(
         request.for_classes(ranking.positives, ranking.negatives), goal=scored.suited(request.goal)
     )
+    if request.grid is None and isinstance(ranking, SpreadScores):
+        _limit(distinct_scores(ranking))
     counts = candidates(ranking, request.grid)
     if ranking.lower_is_positive:
         falling = len(counts) - int(np.isnan(counts.threshold[-1]))
         counts = Counts.joined([counts[:falling][::-1], counts[falling:]])
     return ThresholdTable(scored, request, counts, columns or {})
+
+
+def _limit(count: int) -> None:
+    if count > MAX_THRESHOLDS_OF_LARGE_DATA:
+        raise InputError(
+            tr(
+                "There are {count:,} thresholds, and a table holds at most {limit:,}. Take fewer "
+                "with {grid}.",
+                count=count,
+                limit=MAX_THRESHOLDS_OF_LARGE_DATA,
+                grid=option("grid"),
+            )
+        )
 
 
 def about_table(dataset: Dataset, table: ThresholdTable) -> tuple[Data, list[Finding]]:

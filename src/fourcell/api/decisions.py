@@ -24,7 +24,7 @@ from fourcell.api.reporting import Report, run_call
 from fourcell.core.counts import Bools
 from fourcell.messages import InputError, later, quoted, speaking, tr
 from fourcell.sources.arrays import as_column
-from fourcell.sources.frames import FrameTable
+from fourcell.sources.frames import position
 from fourcell.sources.numbers import as_numbers
 from fourcell.sources.table import Notation
 from fourcell.views.saving import Identity, check_output, identity_of
@@ -55,7 +55,7 @@ class CheckOptions(_CheckInputOptions, OutputOptions, total=False):
 class Decision:
     """A threshold with all that it takes to apply it. Made by `load_decision`."""
 
-    def __init__(self, saved: Saved, source: Identity | None) -> None:
+    def __init__(self, saved: Saved, source: Identity) -> None:
         self._saved, self._source = saved, source
 
     def __repr__(self) -> str:
@@ -98,15 +98,14 @@ class Decision:
         column = as_column(scores, name)
         if len(column) == 0:
             return np.zeros(0, np.bool_)
-        extract = FrameTable([name], lambda _: column).read([0])
-        numbers = as_numbers(column, name, extract.place, Notation(None, extract.likely_mark))
+        numbers = as_numbers(column, name, position, Notation())
         if (missing := np.isnan(numbers)).any():
             raise InputError(
                 tr(
                     "Column {name} has no value at {place}, so that row cannot be decided. Fill "
                     "it in, or leave it out.",
                     name=quoted(name),
-                    place=extract.place(int(missing.argmax())),
+                    place=position(int(missing.argmax())),
                 )
             )
         return self._saved.flags(numbers)
@@ -115,7 +114,7 @@ class Decision:
 class _CheckReport(Report):
     """Has two inputs to keep safe."""
 
-    def __init__(self, report: Report, decision: Identity | None) -> None:
+    def __init__(self, report: Report, decision: Identity) -> None:
         vars(self).update(vars(report))
         self._decision_file = decision
 
@@ -154,6 +153,6 @@ def to_check(decision: Decision, options: Options) -> Saved:
     return decision._saved
 
 
-def _spare(source: Identity | None, output: str | os.PathLike[str]) -> None:
+def _spare(source: Identity, output: str | os.PathLike[str]) -> None:
     path = Path(output).expanduser()
     check_output(path, [path.suffix.lower()], source)

@@ -21,7 +21,7 @@ _FILE_OPTIONS = {
 
 
 def analyse_and_save(
-    analyse: Callable[[], Result], options: Mapping[str, Any], source: Identity | None
+    analyse: Callable[[], Result], options: Mapping[str, Any], source: Identity
 ) -> Result:
     paths = {
         name: Path(options[name]).expanduser()

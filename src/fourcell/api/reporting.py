@@ -16,7 +16,6 @@ from fourcell.analysis.options import (
 from fourcell.analysis.result import Result, Scorecard
 from fourcell.api.outputs import analyse_and_save
 from fourcell.messages import language, speaking
-from fourcell.sources.loading import path_of
 from fourcell.views import figures
 from fourcell.views.files import SUFFIXES, save_result
 from fourcell.views.json import report_json
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 class Report:
     """A finished report: print it, read it with `to_dict`, or `save` it."""
 
-    def __init__(self, result: Result, source: Identity | None, with_rows: bool) -> None:
+    def __init__(self, result: Result, source: Identity, with_rows: bool) -> None:
         self._result, self._source, self._lang = result, source, language()
         self._with_rows = with_rows
 
@@ -95,7 +94,7 @@ def run_call(
 ) -> Report:
     with speaking(options.get("lang")):
         refuse_unknown(options, group)
-        source = identity_of(path_of(data))
+        source = identity_of(data)
         return Report(
             analyse_and_save(analyse, options, source), source, bool(options.get("include_rows"))
         )

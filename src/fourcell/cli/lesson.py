@@ -19,7 +19,7 @@ def run(options: Options) -> int:
     if "export_text" in options:
         return _export_text(Path(options["export_text"]).expanduser())
     output = Path(options.get("output", f"{modes[0] if modes else 'lesson'}.html")).expanduser()
-    check_output(output, PAGE_SUFFIXES, None)
+    check_output(output, PAGE_SUFFIXES, frozenset())
     text_folder = Path(options["text"]).expanduser() if "text" in options else None
     if modes:
         page = lesson_html("key" if "key" in modes else "worksheet", text_folder=text_folder)

@@ -110,6 +110,9 @@ def _run(command: Command, words: list[str]) -> int:
         return 0
     options, loose = command.given(parsed), parsed["words"]
     names = command.file.strip("[]").lower().split()
+    files = loose[len(names) - 1 :]
+    if names and len(files) > 1 and all(map(os.path.exists, files)):
+        loose = [*loose[: len(names) - 1], files]  # a pattern that the shell has expanded
     if extra := loose[len(names) :]:
         problem = tr(
             "Unexpected {words}. Put quotes round a value that has spaces.", words=listed(extra)

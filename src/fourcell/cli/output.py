@@ -10,7 +10,6 @@ from fourcell.analysis.values import contradiction
 from fourcell.api.outputs import analyse_and_save
 from fourcell.cli.command import Options
 from fourcell.messages import InputError, later, option, tr
-from fourcell.sources.loading import path_of
 from fourcell.views.document import Part
 from fourcell.views.json import dumps, report_json
 from fourcell.views.markdown import as_markdown
@@ -29,8 +28,8 @@ def refuse_two_formats(options: Options) -> None:
         raise contradiction(*asked)
 
 
-def source_of(options: Options) -> Identity | None:
-    return identity_of(path_of(options.get("file")))
+def source_of(options: Options) -> Identity:
+    return identity_of(options.get("file"))
 
 
 def stdout_is_utf8() -> bool:

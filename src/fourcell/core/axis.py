@@ -33,32 +33,11 @@ def span_of_scores(ranking: Ranking) -> tuple[float, float]:
     finite = within - beyond
     if finite <= 0:
         return 0, 1
-    ranks = beyond + np.array([1e-9, _TAIL, 1 - _TAIL, 1]) * finite
-    least, low, high, most = sorted(
-        np.clip(_thresholds_that_flag(ranking, ranks), -FAR, FAR).tolist()
+    ranks = np.array(
+        [np.nextafter(beyond, np.inf), beyond + _TAIL * finite, within - _TAIL * finite, within]
     )
+    least, low, high, most = sorted(np.clip(ranking.reaching(ranks), -FAR, FAR).tolist())
     reach = high - low
     if reach > 0 and most - least > 3 * reach:
         return max(least, low - reach / 4), min(most, high + reach / 4)
     return least, most
-
-
-def _thresholds_that_flag(ranking: Ranking, counts: Floats) -> Floats:
-    """The strictest finite thresholds that flag so many, by bisecting the floats' bit patterns."""
-    sign = -1 if ranking.lower_is_positive else 1
-
-    def thresholds(keys: list[int]) -> Floats:
-        return sign * np.copysign(
-            np.abs(np.array(keys, np.int64)).view(np.float64), np.array(keys, np.float64)
-        )
-
-    edge = int(np.float64(min(FAR, float(np.finfo(ranking.dtype).max))).view(np.int64))
-    bounds = [(-edge, edge)] * len(counts)
-    for _ in range(64):
-        middles = [(lax + strict + 1) // 2 for lax, strict in bounds]
-        enough = ranking.at(thresholds(middles)).flagged >= counts
-        bounds = [
-            (middle, strict) if flags else (lax, max(lax, middle - 1))
-            for (lax, strict), middle, flags in zip(bounds, middles, enough, strict=True)
-        ]
-    return thresholds([lax for lax, _ in bounds]).astype(ranking.dtype).astype(np.float64)

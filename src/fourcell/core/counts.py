@@ -72,6 +72,12 @@ class Counts:
             amounts=self.amounts and self.amounts[which],
         )
 
+    def __add__(self, other: "Counts") -> Self:
+        """These rules, on the rows of both."""
+        amounts = self.amounts and other.amounts and self.amounts + other.amounts
+        tp, fp, fn, tn = map(np.add, self.columns[:4], other.columns)
+        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, amounts=amounts)
+
     @property
     def columns(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         return self.tp, self.fp, self.fn, self.tn, self.threshold

@@ -1,5 +1,6 @@
 """What goals and curves need from a counter: per-class sums, block by block in score order."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -7,7 +8,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from fourcell.core.counts import Bools, Counts, Floats, Indices
-from fourcell.core.threads import Out
+from fourcell.core.parts import Parts
+from fourcell.core.sides import LoadedRows
+from fourcell.core.threads import Item, Out
 
 
 @dataclass(frozen=True)
@@ -53,21 +56,35 @@ class Ranking(Protocol):
         """The laxest and the strictest score."""
 
     @property
-    def positive_scores_at_most(self) -> int:
-        """A cheap bound on how many distinct scores the positives have."""
+    def distinct_positives(self) -> int:
+        """How many distinct scores the positives have."""
 
     @property
     def rows_to_draw(self) -> int | None:
         """How many rows a resample must tell apart; None where those of one score are alike."""
 
-    def itemised(self, thresholds: Floats) -> tuple[Items, Items]:
-        """The positives and the negatives, where `rows_to_draw` says that they differ."""
+    def gathered(self, work: Callable[["WholeRanking"], Out]) -> Out:
+        """Do work that needs every row at once, in a place that holds them."""
+
+    def rows_cleared(self, thresholds: Floats) -> Indices:
+        """For each threshold, the positive and the negative rows that it leaves unflagged."""
 
     def at(self, thresholds: Floats) -> Counts:
         """A threshold of NaN flags nobody."""
 
-    def next_laxer(self, threshold: float) -> float | None:
-        """The nearest score that `threshold` does not flag."""
+    def laxer(self, thresholds: Floats) -> Floats:
+        """The nearest score that each does not flag, or NaN."""
+
+    def reaching(self, flagged: Floats) -> Floats:
+        """The strictest scores that flag so many, as thresholds."""
+
+    def placed(
+        self, parts: Parts[Item], rows_of: Callable[[Item], LoadedRows]
+    ) -> Parts[tuple[Item, Floats]]:
+        """Beside each row, how much of the other class it is rightly ranked against.
+
+        A tie counts half.
+        """
 
     def outline(self) -> Counts:
         """The cells at the laxest score of each block that `map_blocks` visits."""
@@ -77,6 +94,11 @@ class Ranking(Protocol):
 
     def map_full_blocks(self, reduce: Callable[[Block], Out]) -> list[Out]:
         """Reduce each block of every distinct score, laxest first."""
+
+
+class WholeRanking(Ranking, Protocol):
+    def itemised(self, thresholds: Floats) -> tuple[Items, Items] | None:
+        """The positives and the negatives, where `rows_to_draw` says that they differ."""
 
 
 def flag_nobody(ranking: Ranking) -> Counts:
@@ -91,8 +113,15 @@ def candidates(ranking: Ranking, grid: Floats | None = None) -> Counts:
     return Counts.joined([*blocks, flag_nobody(ranking)])
 
 
-def distinct_scores_up_to(ranking: Ranking, most: int) -> int:
-    found, score = 1, ranking.next_laxer(ranking.ends[1])
-    while score is not None and found < most:
-        found, score = found + 1, ranking.next_laxer(score)
-    return found
+def next_laxer(ranking: Ranking, threshold: float) -> float | None:
+    (score,) = ranking.laxer(np.array([threshold])).tolist()
+    return None if math.isnan(score) else score
+
+
+def distinct_scores(ranking: Ranking) -> int:
+    return sum(ranking.map_full_blocks(lambda block: len(block.counts)))
+
+
+def has_two_scores(ranking: Ranking) -> bool:
+    laxest, strictest = ranking.ends
+    return ranking.distinct_positives <= 2 and next_laxer(ranking, strictest) == laxest

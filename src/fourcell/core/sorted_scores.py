@@ -1,54 +1,34 @@
-"""The in-memory counter: each class's scores, sorted by value.
+"""The in-memory counter. Two sorted arrays answer every question by binary search.
 
-Sorting values is several times as fast as `argsort`, and two sorted arrays answer every question
-by binary search. All else works on cache-sized slices, so that no second copy is ever held.
+All else works on cache-sized slices, so that no second copy is ever held.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 
 from fourcell.core.counts import Bools, Counts, Floats, Indices, Scores
-from fourcell.core.ranking import Block, Items
-from fourcell.core.threads import Out, map_on_threads
+from fourcell.core.parts import Parts
+from fourcell.core.ranking import Block, Items, WholeRanking
+from fourcell.core.sides import LoadedRows, Sides, stored
+from fourcell.core.threads import Item, Out, map_on_threads
 
 BLOCK_ROWS = 1 << 16
 
 
 class SortedScores:
-    """A `Ranking`. Scores are stored negated where lower is positive, so higher always flags."""
+    """A `Ranking` of rows that are all alike."""
 
-    def __init__(self, batches: Iterable[tuple[Bools, Scores]], lower_is_positive: bool = False):
-        held = list(batches)
-        self.lower_is_positive = lower_is_positive
-        self.dtype = np.result_type(*(scores.dtype for _, scores in held))
+    def __init__(self, sides: Sides, lower_is_positive: bool) -> None:
+        self._pos, self._neg = sides[0].scores, sides[1].scores
+        self.lower_is_positive, self.dtype = lower_is_positive, self._pos.dtype
         self._sign = -1.0 if lower_is_positive else 1.0
-        rows = sum(len(truth) for truth, _ in held)
-        self.positives: float = sum(int(np.count_nonzero(truth)) for truth, _ in held)
-        self.negatives: float = rows - self.positives
-        self._large = rows > 2 * BLOCK_ROWS
-        self._pos, self._neg = map_on_threads(
-            lambda positive: self._sorted_class(held, positive),
-            (True, False),
-            worthwhile=self._large,
-        )
-
-    def _sorted_class(self, batches: list[tuple[Bools, Scores]], positive: bool) -> Scores:
-        values = np.empty(int(self.positives if positive else self.negatives), self.dtype)
-        filled = 0
-        for truth, scores in batches:
-            for start in range(0, len(truth), BLOCK_ROWS):
-                part = slice(start, start + BLOCK_ROWS)
-                (found,) = (truth[part] if positive else ~truth[part]).nonzero()
-                # "clip" spares the buffered copy that checking each index would need.
-                scores[part].take(found, out=values[filled : filled + len(found)], mode="clip")
-                filled += len(found)
-        if self.lower_is_positive:
-            np.negative(values, out=values)
-        values.sort()
-        return values
+        self.positives: float = len(self._pos)
+        self.negatives: float = len(self._neg)
+        self._large = self.positives + self.negatives > 2 * BLOCK_ROWS
 
     @cached_property
     def ends(self) -> tuple[float, float]:
@@ -56,7 +36,7 @@ class SortedScores:
         return self._given(min(v[0] for v in classes)), self._given(max(v[-1] for v in classes))
 
     @cached_property
-    def positive_scores_at_most(self) -> int:
+    def distinct_positives(self) -> int:
         parts = (self._pos[positives] for positives, _ in self._positive_ranges)
         return sum(
             1 if v[0] == v[-1] else 1 + int(np.count_nonzero(v[1:] != v[:-1])) for v in parts
@@ -66,17 +46,54 @@ class SortedScores:
     def rows_to_draw(self) -> int | None:
         return None
 
-    def itemised(self, thresholds: Floats) -> tuple[Items, Items]:
-        raise NotImplementedError("rows of one score are all alike here")
+    def itemised(self, thresholds: Floats) -> tuple[Items, Items] | None:
+        return None
+
+    def gathered(self, work: Callable[[WholeRanking], Out]) -> Out:
+        return work(self)
+
+    def rows_cleared(self, thresholds: Floats) -> Indices:
+        # NaN sorts last, which is where "flag nobody" belongs.
+        keys = self._stored(thresholds)
+        return np.column_stack([self._pos.searchsorted(keys), self._neg.searchsorted(keys)])
 
     def at(self, thresholds: Floats) -> Counts:
         keys = self._stored(thresholds)
         return self._counts(self._pos.searchsorted(keys), self._neg.searchsorted(keys), thresholds)
 
-    def next_laxer(self, threshold: float) -> float | None:
-        (key,) = self._stored(np.array([threshold]))
-        below = [v[at - 1] for v in (self._pos, self._neg) if (at := v.searchsorted(key))]
-        return self._given(max(below)) if below else None
+    def laxer(self, thresholds: Floats) -> Floats:
+        keys, found = self._stored(thresholds), np.full(len(thresholds), np.nan, self.dtype)
+        for scores in filter(len, (self._pos, self._neg)):
+            below = scores.searchsorted(keys)
+            np.fmax(found, scores[below - 1], out=found, where=below > 0)
+        return self._thresholds(found)
+
+    def reaching(self, flagged: Floats) -> Floats:
+        found = np.full(len(flagged), self._sign * self.ends[0], self.dtype)
+        for scores in filter(len, (self._pos, self._neg)):
+            # How many of this class's scores flag enough, found bit by bit.
+            enough = np.zeros(len(flagged), np.intp)
+            for bit in reversed(range(len(scores).bit_length())):
+                tried = np.minimum(enough + (1 << bit), len(scores))
+                does = self.at(self._thresholds(scores[tried - 1])).flagged >= flagged
+                enough[does] = tried[does]
+            np.maximum(found, scores[enough - 1], out=found, where=enough > 0)
+        return self._thresholds(found)
+
+    def outranked(self, positive: bool, keys: Scores) -> Floats:
+        """How much of the other class these stored scores are rightly ranked against."""
+        others = self._neg if positive else self._pos
+        edges = others.searchsorted(keys), others.searchsorted(keys, "right")
+        end = np.array([0 if positive else len(others)])
+        spans = [(end, edge) if positive else (edge, end) for edge in edges]
+        return (self._between(not positive, *spans[0]) + self._between(not positive, *spans[1])) / 2
+
+    def placed(
+        self, parts: Parts[Item], rows_of: Callable[[Item], LoadedRows]
+    ) -> Parts[tuple[Item, Floats]]:
+        return parts.viewed(
+            lambda _, part: (part, by_row(rows_of(part), self.lower_is_positive, self.outranked))
+        )
 
     def outline(self) -> Counts:
         laxest = self._pos[[positives.start for positives, _ in self._positive_ranges]]
@@ -95,8 +112,7 @@ class SortedScores:
         )
 
     def _stored(self, thresholds: Floats) -> Scores:
-        with np.errstate(over="ignore"):
-            return (self._sign * thresholds).astype(self.dtype)
+        return as_keys(thresholds, self.dtype, self.lower_is_positive)
 
     def _given(self, stored: float) -> float:
         return self._sign * float(stored) + 0.0  # adding zero turns -0.0 into 0.0
@@ -153,6 +169,24 @@ class SortedScores:
             self._between(True, up[:-1], up[1:]),
             self._between(False, down[:-1], down[1:]),
         )
+
+
+def as_keys(thresholds: Floats, dtype: np.dtype[Any], lower_is_positive: bool) -> Scores:
+    """Thresholds as the sorted scores are stored."""
+    with np.errstate(over="ignore"):
+        return stored(thresholds, lower_is_positive).astype(dtype)
+
+
+def by_row(
+    rows: LoadedRows, lower_is_positive: bool, of_keys: Callable[[bool, Scores], Floats]
+) -> Floats:
+    """Each row's value, from a function of one class's distinct scores in order."""
+    values = np.empty(len(rows.truth))
+    for positive in (True, False):
+        (members,) = (rows.truth == positive).nonzero()
+        keys, back = np.unique(stored(rows.scores[members], lower_is_positive), return_inverse=True)
+        values[members] = of_keys(positive, keys)[back]
+    return values
 
 
 def _runs(values: Scores) -> tuple[Scores, Indices]:

@@ -1,8 +1,10 @@
 """Work on a few threads, which NumPy's sorts and searches run on side by side."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 import numpy as np
@@ -13,19 +15,26 @@ Out = TypeVar("Out")
 # The work is bound by memory and by the interpreter's lock, so more threads gain little.
 _THREADS = min(os.cpu_count() or 1, 4)
 _KEPT_BYTES = 1 << 24
+_this_thread = threading.local()
+
+
+def start_no_threads() -> None:
+    """For a thread that has one core to work on."""
+    _this_thread.is_worker = True
 
 
 def map_on_threads(
     work: Callable[[Item], Out], items: Sequence[Item], *, worthwhile: bool
 ) -> list[Out]:
     """`map`, in order. Starting threads is not `worthwhile` for small data."""
-    if not worthwhile:
+    if not worthwhile or getattr(_this_thread, "is_worker", False):
         return [work(item) for item in items]
     # Freeing one large array makes glibc keep smaller ones for reuse. Otherwise it hands each
     # block's temporaries back to the system, and half the time goes on faulting them in again.
     np.empty(_KEPT_BYTES, np.uint8)
-    pool = ThreadPoolExecutor(_THREADS)
+    pool = ThreadPoolExecutor(_THREADS, initializer=start_no_threads)
     try:
-        return list(pool.map(work, items))
+        context = copy_context()  # which holds the language
+        return list(pool.map(lambda item: context.copy().run(work, item), items))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -22,19 +22,23 @@ def grid_points(start: Decimal, stop: Decimal, step: Decimal) -> Floats:
     return np.array([float(_EXACT.fma(index, step, start)) for index in steps])
 
 
-def shortest_threshold(ranking: Ranking, score: float) -> float:
-    """`score` rounded towards flagging, to the fewest decimals that flag the same rows."""
-    if math.isinf(score):
+def shortest_thresholds(ranking: Ranking, scores: Floats) -> list[float]:
+    """Each rounded towards flagging, to the fewest decimals that flag the same rows."""
+    pairs = zip(scores.tolist(), ranking.laxer(scores).tolist(), strict=True)
+    return [_shortest(ranking, score, neighbour) for score, neighbour in pairs]
+
+
+def _shortest(ranking: Ranking, score: float, neighbour: float) -> float:
+    if not math.isfinite(score):
         return score
     as_score = ranking.dtype.type
-    neighbour = ranking.next_laxer(score)
     # The score's own shortest spelling: a float32 0.7 is "0.7", though it lies just below.
     spelled = Decimal(str(as_score(score)))
     rounding = ROUND_CEILING if ranking.lower_is_positive else ROUND_FLOOR
     for decimals in range(-int(spelled.as_tuple().exponent)):
         rounded = float(spelled.quantize(Decimal(1).scaleb(-decimals), rounding, _EXACT)) + 0.0
         cast = float(as_score(rounded))
-        if neighbour is None or (
+        if math.isnan(neighbour) or (
             cast < neighbour if ranking.lower_is_positive else cast > neighbour
         ):
             return rounded

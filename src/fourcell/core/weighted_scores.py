@@ -1,21 +1,16 @@
 """The in-memory counter for rows that carry a weight, or the price of getting them wrong."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from fourcell.core.counts import Bools, Counts, Floats, Indices, Scores
+from fourcell.core.counts import Counts, Floats, Indices
 from fourcell.core.ranking import Items
+from fourcell.core.sides import LoadedRows, Side, Sides, sorted_sides
 from fourcell.core.sorted_scores import SortedScores
-
-
-class LoadedRows(NamedTuple):
-    truth: Bools
-    scores: Scores
-    weight: Floats | None
-    amount: Floats | None
+from fourcell.core.threads import map_on_threads
 
 
 class _Sums(NamedTuple):
@@ -34,46 +29,25 @@ class _Sums(NamedTuple):
 
 
 class _Class(NamedTuple):
-    weight: Floats
-    amount: Floats | None
     weights: _Sums
     amounts: _Sums | None
 
+    @classmethod
+    def of(cls, side: Side) -> "_Class":
+        return cls(_Sums.of(_weight(side)), None if side.amount is None else _Sums.of(side.amount))
+
+
+def _weight(side: Side) -> Floats:
+    return np.ones(len(side.scores)) if side.weight is None else side.weight
+
 
 class WeightedScores(SortedScores):
-    def __init__(self, batches: Iterable[LoadedRows], lower_is_positive: bool, *, is_sampled: bool):
-        self._batches, self._is_sampled = list(batches), is_sampled
-        self._classes: dict[bool, _Class] = {}
-        super().__init__(((rows.truth, rows.scores) for rows in self._batches), lower_is_positive)
-        del self._batches
-        self.positives, self.negatives = (
-            float(self._classes[side].weights.below[-1]) for side in (True, False)
-        )
-
-    def _sorted_class(self, batches: list[tuple[Bools, Scores]], positive: bool) -> Scores:
-        members = [np.flatnonzero(truth == positive) for truth, _ in batches]
-
-        def gathered(columns: list[Floats | None]) -> Floats | None:
-            parts = [
-                c.take(rows) for c, rows in zip(columns, members, strict=True) if c is not None
-            ]
-            return np.concatenate(parts).take(order) if parts else None
-
-        values = np.concatenate(
-            [scores.take(rows) for (_, scores), rows in zip(batches, members, strict=True)]
-        )
-        if self.lower_is_positive:
-            np.negative(values, out=values)
-        order = values.argsort()
-        weight, amount = (
-            gathered([b.weight for b in self._batches]),
-            gathered([b.amount for b in self._batches]),
-        )
-        weight = np.ones(len(values)) if weight is None else weight
-        amounts = None if amount is None else _Sums.of(weight * amount)
-        self._classes[positive] = _Class(weight, amount, _Sums.of(weight), amounts)
-        values.sort()
-        return values
+    def __init__(self, sides: Sides, lower_is_positive: bool, *, is_sampled: bool) -> None:
+        super().__init__(sides, lower_is_positive)
+        self._sides, self._is_sampled = sides, is_sampled
+        pos, neg = map_on_threads(_Class.of, sides, worthwhile=self._large)
+        self._classes = {True: pos, False: neg}
+        self.positives, self.negatives = float(pos.weights.below[-1]), float(neg.weights.below[-1])
 
     def _counts(
         self, positives_below: Indices, negatives_below: Indices, threshold: Floats
@@ -92,16 +66,39 @@ class WeightedScores(SortedScores):
 
     @property
     def rows_to_draw(self) -> int | None:
-        is_plain = not self._is_sampled and self._classes[True].amount is None
+        is_plain = not self._is_sampled and self._classes[True].amounts is None
         return None if is_plain else len(self._pos) + len(self._neg)
 
-    def itemised(self, thresholds: Floats) -> tuple[Items, Items]:
-        def items(values: Scores, held: _Class) -> Items:
-            # NaN sorts last, which is where "flag nobody" belongs.
-            edges, ones = values.searchsorted(self._stored(thresholds)), np.ones(len(values))
-            sizes, weight = (ones, held.weight) if self._is_sampled else (held.weight, ones)
-            return Items(
-                sizes, edges, weight, None if held.amount is None else weight * held.amount
-            )
+    def itemised(self, thresholds: Floats) -> tuple[Items, Items] | None:
+        def items(side: Side, edges: Indices) -> Items:
+            # Tied rows get a fixed order, so that the order of the data changes no resample.
+            order = np.lexsort([column for column in reversed(side) if column is not None])
+            weight, ones = _weight(side)[order], np.ones(len(order))
+            amount = None if side.amount is None else side.amount[order]
+            if self._is_sampled:
+                return Items(ones, edges, weight, amount)
+            return Items(weight, edges, ones, None if amount is None else amount / weight)
 
-        return items(self._pos, self._classes[True]), items(self._neg, self._classes[False])
+        if self.rows_to_draw is None:
+            return None
+        positives, negatives = map(items, self._sides, self.rows_cleared(thresholds).T)
+        return positives, negatives
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """How one column of scores is counted, wherever its rows lie."""
+
+    lower_is_positive: bool = False
+    is_sampled: bool = False
+
+    def sort(self, batches: Sequence[LoadedRows]) -> Sides:
+        return sorted_sides(batches, self.lower_is_positive)
+
+    def rank(self, sides: Sides) -> SortedScores:
+        if sides[0].weight is None and sides[0].amount is None:
+            return SortedScores(sides, self.lower_is_positive)
+        return WeightedScores(sides, self.lower_is_positive, is_sampled=self.is_sampled)
+
+    def count(self, batches: Sequence[LoadedRows]) -> SortedScores:
+        return self.rank(self.sort(batches))

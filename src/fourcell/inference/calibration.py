@@ -1,7 +1,6 @@
 """Scores as probabilities: Brier score, log loss, and how often each probability comes true."""
 
 import math
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from fourcell.core.axis import round_points, span_of_scores
 from fourcell.core.counts import Bools, Floats, Scores
 from fourcell.core.ranking import Block, Ranking
-from fourcell.core.threads import map_on_threads
 from fourcell.inference.cell_intervals import wilson
 from fourcell.inference.settings import Interval, Settings
 
@@ -18,20 +16,9 @@ _FEWEST_IN_A_BIN = 10
 
 
 def probability_losses(
-    pieces: Iterable[Sequence[tuple[Bools, Scores, Floats | None]]],
-    settings: Settings,
-    *,
-    is_sampled: bool,
+    sums: Floats, settings: Settings
 ) -> dict[str, tuple[float, Interval | None]]:
-    """The Brier score and the log loss, each with its interval."""
-    sums = np.zeros((2, 6))
-    for batch in pieces:
-        sums += np.sum(
-            map_on_threads(
-                lambda piece: _loss_sums(*piece, is_sampled), batch, worthwhile=len(batch) > 2
-            ),
-            axis=0,
-        )
+    """The Brier score and the log loss, each with its interval, from the total of `loss_sums`."""
     (brier, interval), log_loss = (
         _mean_and_interval(*row, settings=settings) for row in sums.tolist()
     )
@@ -40,28 +27,20 @@ def probability_losses(
     return {"brier": (brier, (low, min(high, 1))), "log_loss": log_loss}
 
 
-def _loss_sums(
-    truth: Bools, scores: Scores, weight: Floats | None, is_sampled: bool
-) -> list[list[float]]:
+def loss_sums(truth: Bools, scores: Scores, weight: Floats | None, is_sampled: bool) -> Floats:
     squared = np.square(np.subtract(scores, truth, dtype=np.float64))
     with np.errstate(divide="ignore"):
         log = -np.log(np.abs(np.subtract(scores, ~truth, dtype=np.float64)))
-    if weight is None:
-        rows = len(truth)
-        return [
-            [rows, rows, (total := loss.sum()), rows, total, np.square(loss).sum()]
-            for loss in (squared, log)
-        ]
-    cases, spread = (len(truth), weight * weight) if is_sampled else (weight.sum(), weight)
-    return [
-        [
-            cases,
-            weight.sum(),
-            (weight * loss).sum(),
-            *((spread * loss**power).sum() for power in (0, 1, 2)),
-        ]
-        for loss in (squared, log)
-    ]
+
+    def sums(loss: Floats) -> list[float]:
+        if weight is None:
+            rows = len(truth)
+            return [rows, rows, (total := loss.sum()), rows, total, np.square(loss).sum()]
+        cases, spread = (len(truth), weight * weight) if is_sampled else (weight.sum(), weight)
+        moments = ((spread * loss**power).sum() for power in (0, 1, 2))
+        return [cases, weight.sum(), (weight * loss).sum(), *moments]
+
+    return np.array([sums(squared), sums(log)])
 
 
 def _mean_and_interval(

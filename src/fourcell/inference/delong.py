@@ -1,12 +1,15 @@
 """DeLong's variance of AUC, and of the difference between two AUCs on the same rows."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from fourcell.core.counts import Bools, Floats, Scores
+from fourcell.core.counts import Floats
+from fourcell.core.parts import Parts
 from fourcell.core.ranking import Block, Ranking
+from fourcell.core.sides import LoadedRows
+from fourcell.core.threads import Item
 from fourcell.inference.settings import Interval, Settings
 
 _LOGIT_BEYOND = 0.95
@@ -69,44 +72,44 @@ def _score_interval(auc: float, positives: float, negatives: float, z: float) ->
 
 
 def row_variances(
-    rankings: Sequence[Ranking],
-    batches: Iterable[tuple[Bools, Sequence[Scores], Floats | None]],
+    parts: Parts[Item],
+    columns: Sequence[tuple[Ranking, Callable[[Item], LoadedRows]]],
     aucs: Sequence[float],
     *,
     is_sampled: bool,
 ) -> Floats:
     """From a pass over the rows. [a, a] is AUC a's variance, and [a, b] that of a minus b."""
-    squares, cases = np.zeros((2, len(rankings), len(rankings))), np.zeros(2)
-    totals = np.array([rankings[0].positives, rankings[0].negatives], np.float64)
-    for truth, columns, weight in batches:
+    (first, first_rows), size = columns[0], len(columns)
+    totals = first.positives, first.negatives
+
+    def sums(placed: tuple[Item, list[Floats]]) -> Floats:
+        truth, _, weight, _ = first_rows(placed[0])
+        squares, cases = np.zeros((2, size, size)), np.zeros((2, size, size))
         for side, rows in enumerate((truth, ~truth)):
             weights = np.ones(np.count_nonzero(rows)) if weight is None else weight[rows]
-            cases[side] += len(weights) if is_sampled else weights.sum()
+            cases[side] = len(weights) if is_sampled else weights.sum()
             shares = (
                 np.square(weights / totals[side]) if is_sampled else weights / totals[side] ** 2
             )
-            placed = [
-                _placements(ranking, scores[rows], of_positives=side == 0) - auc
-                for ranking, scores, auc in zip(rankings, columns, aucs, strict=True)
+            off = [
+                outranked[rows] / totals[1 - side] - auc
+                for outranked, auc in zip(placed[1], aucs, strict=True)
             ]
-            for a, b in zip(*np.triu_indices(len(rankings)), strict=True):
-                squares[side, a, b] += (shares * np.square(placed[a] - (a != b) * placed[b])).sum()
+            for a, b in zip(*np.triu_indices(size), strict=True):
+                squares[side, a, b] = (shares * np.square(off[a] - (a != b) * off[b])).sum()
+        return np.array([squares, cases])
+
+    placed: Parts[tuple[Item, list[Floats]]] = parts.viewed(lambda _, part: (part, []))
+    for ranking, rows_of in columns:
+        placed = _placed_again(placed, ranking, rows_of)
+    squares, cases = placed.fold(sums)
     if cases.min() < 2:
-        return np.zeros(squares.shape[1:])
-    return np.asarray((squares * (cases / (cases - 1))[:, None, None]).sum(axis=0))
+        return np.zeros((size, size))
+    return np.asarray((squares * (cases / (cases - 1))).sum(axis=0))
 
 
-def _placements(ranking: Ranking, scores: Scores, *, of_positives: bool) -> Floats:
-    strictest = -np.inf if ranking.lower_is_positive else np.inf
-    distinct, back = np.unique(scores, return_inverse=True)
-    with np.errstate(over="ignore"):
-        stricter = np.nextafter(distinct, distinct.dtype.type(strictest))
-    tied, beyond = (
-        ranking.at(thresholds.astype(np.float64)) for thresholds in (distinct, stricter)
-    )
-    has_beyond = distinct != strictest
-    if of_positives:
-        placed: Floats = 1 - (tied.fp + beyond.fp * has_beyond) / (2 * ranking.negatives)
-    else:
-        placed = (tied.tp + beyond.tp * has_beyond) / (2 * ranking.positives)
-    return placed[back]
+def _placed_again(
+    parts: Parts[tuple[Item, list[Floats]]], ranking: Ranking, rows_of: Callable[[Item], LoadedRows]
+) -> Parts[tuple[Item, list[Floats]]]:
+    pairs = ranking.placed(parts, lambda placed: rows_of(placed[0]))
+    return pairs.viewed(lambda _, pair: (pair[0][0], [*pair[0][1], pair[1]]))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fourcell.core.counts import Floats, Indices
-from fourcell.core.regression import Errors, median_of
+from fourcell.core.counts import Floats
+from fourcell.core.errors import HALVES, scale_of
 from fourcell.inference.resampling import in_chunks
 from fourcell.inference.settings import Settings
 
@@ -18,18 +18,21 @@ def error_resampling_time(rows: int, models: int) -> float:
 
 
 def resample_errors(
-    models: Sequence[Errors], resamples: int, settings: Settings
+    truth: Floats,
+    models: Sequence[Floats],
+    weight: Floats | None,
+    resamples: int,
+    settings: Settings,
 ) -> list[dict[str, Floats]]:
     """Each model's draws, by metric. The largest error has none: no resample can exceed it."""
-    if not resamples:
-        return [{} for _ in models]
+    errors = [predicted - truth for predicted in models]
     # In a fixed order, so that the order of the rows changes nothing.
-    order = np.lexsort([*(model.signed for model in models), models[0].truth])
+    order = np.lexsort([*([] if weight is None else [weight]), *errors, truth])
 
     def chunk(random: np.random.Generator, samples: int) -> list[dict[str, Floats]]:
         rows = order.take(random.integers(len(order), size=(samples, len(order))))
-        truth = models[0].truth.take(rows)
-        return [_metrics(model, rows, truth) for model in models]
+        drawn, weights = truth.take(rows), None if weight is None else weight.take(rows)
+        return [_metrics(drawn, signed.take(rows), weights) for signed in errors]
 
     chunks = in_chunks(chunk, resamples, len(order), settings, _ERRORS)
     return [
@@ -38,10 +41,9 @@ def resample_errors(
     ]
 
 
-def _metrics(model: Errors, rows: Indices, truth: Floats) -> dict[str, Floats]:
-    signed = model.signed.take(rows)
-    sizes, scale = np.abs(signed), model.rmse or 1.0
-    weight = None if model.weight is None else model.weight.take(rows)
+def _metrics(truth: Floats, signed: Floats, weight: Floats | None) -> dict[str, Floats]:
+    sizes = np.abs(signed)
+    scale = scale_of(sizes.max())
 
     def mean(values: Floats) -> Floats:
         return np.asarray(np.average(values, axis=1, weights=weight))
@@ -56,5 +58,16 @@ def _metrics(model: Errors, rows: Indices, truth: Floats) -> dict[str, Floats]:
             "r2": np.where(varies, 1 - squared / spread, np.nan),
             "bias": mean(signed),
             "mape": mean(sizes / np.abs(truth)),
-            "median_ae": median_of(sizes, weight),
+            "median_ae": _medians(sizes, weight),
         }
+
+
+def _medians(values: Floats, weight: Floats | None) -> Floats:
+    """With equal weights they are the plain medians."""
+    if weight is None:
+        return np.asarray(np.median(values, axis=-1))
+    order = values.argsort(axis=-1)
+    below = np.take_along_axis(weight, order, -1).cumsum(axis=-1)
+    halves = ((below < below[..., -1:] * half).sum(axis=-1, keepdims=True) for half in HALVES)
+    low, high = (np.take_along_axis(values, np.take_along_axis(order, at, -1), -1) for at in halves)
+    return np.asarray((low + high)[..., 0] / 2)

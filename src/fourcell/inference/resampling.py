@@ -69,12 +69,12 @@ def in_chunks(
     size = max(1, min(250, _CELLS_IN_A_CHUNK // width))
     starts = range(0, resamples, size)
     results: list[Out] = []
-    with progress(tr("Resampling"), len(starts)) as done:
+    with progress(tr("Resampling")) as done:
         for step in range(0, len(starts), _CHUNKS_IN_A_STEP):
             results += map_on_threads(
                 lambda start: work(settings.random(purpose, start), min(size, resamples - start)),
                 starts[step : step + _CHUNKS_IN_A_STEP],
                 worthwhile=width > 500,
             )
-            done(len(results))
+            done(len(results) / len(starts))
     return results

@@ -23,7 +23,9 @@ class Runs:
 
     def __init__(self, ranking: Ranking, rules: Counts, *, by_class: bool) -> None:
         self._rules = rules
-        self._items = ranking.itemised(rules.threshold) if ranking.rows_to_draw else None
+        self._items = None
+        if ranking.rows_to_draw:
+            self._items = ranking.gathered(lambda whole: whole.itemised(rules.threshold))
         if self._items:
             self._sizes = [items.sizes for items in self._items]
         else:

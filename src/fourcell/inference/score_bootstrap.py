@@ -1,6 +1,7 @@
 """Resampling scores: the interval of average precision, and a choice tried out of bag."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from fourcell.core.choice import Contest
 from fourcell.core.counts import Counts, Floats, Indices
 from fourcell.core.goals import Goal, at_least
-from fourcell.core.ranking import Ranking, candidates, flag_nobody
+from fourcell.core.ranking import Ranking, candidates, distinct_scores, flag_nobody, next_laxer
+from fourcell.core.threads import Out
 from fourcell.inference.cell_intervals import wilson
 from fourcell.inference.resampling import drawing_time, in_chunks
 from fourcell.inference.runs import Runs
@@ -19,17 +21,35 @@ _NANOSECONDS_TO_SCORE, _NANOSECONDS_TO_CHOOSE = 15, 90
 _NANOSECONDS_AN_ITEM = 20
 
 
-def resampling_time(ranking: Ranking, grid: Floats | None, *, chooses: bool) -> float:
-    """Roughly, in nanoseconds a resample."""
+def resampling_time(ranking: Ranking, grid: Floats | None, goal: Goal | None) -> float:
+    """Roughly, in nanoseconds a resample. With a `goal`, each one chooses again."""
     rows = ranking.positives + ranking.negatives
-    runs = ranking.positive_scores_at_most + 1
+    runs = ranking.distinct_positives + 1
     if items := ranking.rows_to_draw:
-        return _NANOSECONDS_AN_ITEM * items * (1 + 3 * chooses)
+        return _NANOSECONDS_AN_ITEM * items * (4 if goal else 1)
     time = drawing_time(rows, 2 * runs) + _NANOSECONDS_TO_SCORE * runs
-    if chooses:
-        runs = runs if grid is None else len(grid) + 1
+    if goal:
+        runs = _rules_to_try(ranking, grid, goal)
         time += drawing_time(rows, 2 * runs) + _NANOSECONDS_TO_CHOOSE * runs
     return time
+
+
+def resampling_width(ranking: Ranking, grid: Floats | None, goal: Goal | None) -> int:
+    """How many rows or scores a resample must hold at once."""
+    rules = _rules_to_try(ranking, grid, goal) if goal else 0
+    return ranking.rows_to_draw or max(rules, ranking.distinct_positives)
+
+
+def _rules_to_try(ranking: Ranking, grid: Floats | None, goal: Goal) -> int:
+    if grid is not None:
+        return len(grid) + 1
+    needs_every_score = Contest.of(goal).needs_every_score
+    return 1 + (distinct_scores(ranking) if needs_every_score else ranking.distinct_positives)
+
+
+def _beside_the_rows(ranking: Ranking, draw: Callable[[Ranking], Out]) -> Out:
+    """Where single rows are drawn, that is done where they lie."""
+    return ranking.gathered(draw) if ranking.rows_to_draw else draw(ranking)
 
 
 def _positives_scores(ranking: Ranking) -> list[Counts]:
@@ -41,6 +61,12 @@ def average_precision_interval(
 ) -> Interval | None:
     if math.isnan(value) or not resamples:
         return None
+    draws = _beside_the_rows(ranking, lambda held: _average_precisions(held, resamples, settings))
+    # Every resample of a perfect ranking is perfect, but the next positive need not be.
+    return settings.middle_of(draws, value) or wilson(value * positives, positives, settings.z)
+
+
+def _average_precisions(ranking: Ranking, resamples: int, settings: Settings) -> Floats:
     runs = Runs(ranking, Counts.joined(_positives_scores(ranking)), by_class=False)
 
     def averages(random: np.random.Generator, samples: int) -> Floats:
@@ -55,9 +81,7 @@ def average_precision_interval(
                 (positives / np.maximum(flagged, least, out=flagged)).sum(axis=1) / tp[:, -1]
             )
 
-    draws = np.concatenate(in_chunks(averages, resamples, runs.width, settings, _PRECISION))
-    # Every resample of a perfect ranking is perfect, but the next positive need not be.
-    return settings.middle_of(draws, value) or wilson(value * positives, positives, settings.z)
+    return np.concatenate(in_chunks(averages, resamples, runs.width, settings, _PRECISION))
 
 
 @dataclass(frozen=True)
@@ -79,6 +103,20 @@ def try_out_of_bag(
     """Choose again in each resample, and count on the rows that it left out."""
     if not resamples:
         return None
+    left = _beside_the_rows(ranking, lambda held: _left_out(held, goal, grid, resamples, settings))
+    pooled = _summed(left, np.nan if chosen is None else chosen)
+    wanted = np.array([[ranking.positives], [ranking.negatives]], np.float64)
+    had = np.array([pooled.positives, pooled.negatives])
+    if (wanted[had == 0] > 0).any():
+        return None
+    had[had == 0] = 1
+    cells = pooled.scaled(wanted[0], had[0], wanted[1], had[1])
+    return OutOfBag(cells, _threshold_interval(ranking, left.threshold, chosen, settings))
+
+
+def _left_out(
+    ranking: Ranking, goal: Goal, grid: Floats | None, resamples: int, settings: Settings
+) -> Counts:
     needs_every_score = grid is not None or Contest.of(goal).needs_every_score
     rules = (
         candidates(ranking, grid)
@@ -100,15 +138,7 @@ def try_out_of_bag(
             runs.cells(runs.left_out(drawn)), found, _laxest_winners(cells, merits)[found]
         )
 
-    left = Counts.joined(in_chunks(chunk, resamples, runs.width, settings, _CHOICE))
-    pooled = _summed(left, np.nan if chosen is None else chosen)
-    wanted = np.array([[ranking.positives], [ranking.negatives]], np.float64)
-    had = np.array([pooled.positives, pooled.negatives])
-    if (wanted[had == 0] > 0).any():
-        return None
-    had[had == 0] = 1
-    cells = pooled.scaled(wanted[0], had[0], wanted[1], had[1])
-    return OutOfBag(cells, _threshold_interval(ranking, left.threshold, chosen, settings))
+    return Counts.joined(in_chunks(chunk, resamples, runs.width, settings, _CHOICE))
 
 
 def _picked(counts: Counts, samples: Indices, rules: Indices) -> Counts:
@@ -139,6 +169,6 @@ def _threshold_interval(
     if interval := settings.middle_of(np.where(np.isnan(picked), strictest, picked), value):
         return interval
     # Always the same pick: then any threshold up to the next score does the same.
-    laxer = ranking.ends[1] if chosen is None else ranking.next_laxer(chosen)
+    laxer = ranking.ends[1] if chosen is None else next_laxer(ranking, chosen)
     low, high = sorted([-strictest if laxer is None else laxer, value])
     return low, high

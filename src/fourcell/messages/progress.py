@@ -1,20 +1,19 @@
-"""A progress bar on standard error, for the command's long waits on a terminal."""
+"""A progress bar on standard error, for long waits on a terminal."""
 
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from fourcell.messages.catalogue import in_shell
 from fourcell.messages.quoting import printable
 
 PATIENCE_SECONDS = 0.4
 
 
 @contextmanager
-def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the amount done so far."""
-    if not (in_shell() and sys.stderr.isatty()):
+def progress(description: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the share done so far. Until then, the bar only pulses."""
+    if sys.stderr is None or not sys.stderr.isatty():
         yield lambda done: None
         return
     from rich.console import Console
@@ -28,11 +27,11 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
         transient=True,
         redirect_stdout=False,
     )
-    task = bar.add_task(printable(description), total=total)
+    task = bar.add_task(printable(description), total=None)
     delay = threading.Timer(PATIENCE_SECONDS, bar.start)
     delay.start()
     try:
-        yield lambda done: bar.update(task, completed=done)
+        yield lambda done: bar.update(task, total=1, completed=done)
     finally:
         delay.cancel()
         delay.join()

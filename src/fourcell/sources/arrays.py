@@ -13,11 +13,13 @@ from fourcell.sources.table import Column, Mixed
 if TYPE_CHECKING:
     import polars as pl
 
+_LIBRARIES = ("pandas", "polars", "pyarrow", "pyspark")
+
 
 def library_of(value: object) -> str:
     """Which library an object comes from, found without importing any."""
     packages = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
-    return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), "")
+    return next((name for name in packages if name in _LIBRARIES), "")
 
 
 def as_column(values: Any, name: str) -> Column:

@@ -1,11 +1,11 @@
 """Which label is the positive class."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from fourcell.messages import InputError, listed, option, quoted, tr, trn
-from fourcell.sources.labels import MISSING, Labels, is_number, label_key
+from fourcell.sources.labels import MISSING, Vocabulary, is_number, label_key
 from fourcell.sources.table import Place
 
 CONVENTIONS = (
@@ -24,8 +24,16 @@ class Positive(NamedTuple):
     shown: str
 
 
+class Census(Protocol):
+    """What only an error's message needs, since each answer is a pass over the rows."""
+
+    def sizes(self, column: int) -> Counter[str]: ...
+
+    def first_place(self, column: int, key: str) -> Place: ...
+
+
 def find_positive(
-    columns: Sequence[Labels], asked: object, one_vs_rest: bool, place: Callable[[int], Place]
+    columns: Sequence[Vocabulary], asked: object, one_vs_rest: bool, census: Census
 ) -> Positive:
     """`columns` are the truth and then any predicted labels, which share its classes."""
     shown: dict[str, str] = {}
@@ -42,11 +50,11 @@ def find_positive(
             )
         )
     if len(shown) > 2 and not one_vs_rest:
-        raise _third_label(columns, shown, place)
+        raise _third_label(columns, shown, census)
     return _conventional(columns[0], shown) if asked is None else _named(columns, shown, str(asked))
 
 
-def _conventional(truth: Labels, shown: dict[str, str]) -> Positive:
+def _conventional(truth: Vocabulary, shown: dict[str, str]) -> Positive:
     for positive, negative in CONVENTIONS:
         if shown.keys() <= {positive, negative}:
             absent = "true" if shown.get(negative, "").lower() == "false" else positive
@@ -62,7 +70,7 @@ def _conventional(truth: Labels, shown: dict[str, str]) -> Positive:
     )
 
 
-def _named(columns: Sequence[Labels], shown: dict[str, str], asked: str) -> Positive:
+def _named(columns: Sequence[Vocabulary], shown: dict[str, str], asked: str) -> Positive:
     key = label_key(asked)
     if key in MISSING or (key not in shown and len(shown) > 1):
         raise InputError(
@@ -80,15 +88,16 @@ def _named(columns: Sequence[Labels], shown: dict[str, str], asked: str) -> Posi
 
 
 def _third_label(
-    columns: Sequence[Labels], shown: dict[str, str], place: Callable[[int], Place]
+    columns: Sequence[Vocabulary], shown: dict[str, str], census: Census
 ) -> InputError:
     # Blame the truth for its own labels, and predictions only for labels that the truth lacks.
     truth = columns[0]
-    suspects = [truth] if len(truth.shown) > 2 else columns
-    sizes = sum((Counter(column.sizes()) for column in suspects), Counter[str]())
+    suspects = range(1 if len(truth.shown) > 2 else len(columns))
+    sizes = sum(map(census.sizes, suspects), Counter[str]())
     strangers = [key for key in sizes if key not in truth.shown]
     rarest = min(strangers or sizes, key=sizes.__getitem__)
-    column = next(column for column in suspects if rarest in column.shown)
+    at = next(at for at in suspects if rarest in columns[at].shown)
+    column = columns[at]
     found = trn(
         "There are {count:,} labels, not two: {labels}. The rarest is {rarest} ({n} row), in "
         "column {name} at {place}.",
@@ -99,7 +108,7 @@ def _third_label(
         labels=listed(shown.values()),
         rarest=quoted(shown[rarest]),
         name=quoted(column.name),
-        place=place(int(column.having(frozenset([rarest])).argmax())),
+        place=census.first_place(at, rarest),
     )
     if column is not truth and is_number(rarest) and "." in rarest:
         fix = tr(

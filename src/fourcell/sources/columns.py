@@ -1,7 +1,9 @@
 """Which columns hold the truth and the model's output."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal
 
 from fourcell.messages import InputError, listed, nearest, option, quoted, tr
@@ -20,7 +22,7 @@ class Selection:
     task: Task
     truth: int
     outputs: list[int]
-    extract: Extract
+    extracts: Iterator[Extract]
     others: Mapping[str, int] = field(default_factory=dict)
     """The columns of weights, costs and segments, by option."""
 
@@ -60,8 +62,9 @@ def select(
     outputs_at = list(dict.fromkeys(find_column(table, name) for name in outputs))
     others_at = {role: _find_other(table, role, name) for role, name in others.items()}
     if truth_at is not None and outputs_at:
-        extract = table.read(list(dict.fromkeys([truth_at, *outputs_at, *others_at.values()])))
-        return replace(_with_task(tasks, truth_at, outputs_at, extract), others=others_at)
+        first, extracts = _read(table, [truth_at, *outputs_at, *others_at.values()])
+        task = _task(tasks, truth_at, outputs_at[0], first)
+        return Selection(task, truth_at, outputs_at, extracts, others_at)
     if selection := _only_reading(table, tasks, truth_at, outputs_at, list(others_at.values())):
         return replace(selection, others=others_at)
     output = " / ".join(
@@ -75,6 +78,17 @@ def select(
             output=output,
         ),
     )
+
+
+def _read(table: Table, wanted: list[int]) -> tuple[Mapping[int, Column], Iterator[Extract]]:
+    """The first values, to tell what the columns hold; and all the rows."""
+    extracts, taken = table.read(list(dict.fromkeys(wanted))), deque[Extract]()
+    for extract in extracts:
+        taken.append(extract)
+        if not extract.is_part or len(extract):
+            break
+    # Handed on one by one, so that none is held longer than it is needed.
+    return taken[-1].columns, chain((taken.popleft() for _ in range(len(taken))), extracts)
 
 
 def _find_other(table: Table, role: str, asked: str) -> int:
@@ -119,36 +133,29 @@ def _only_reading(
     lacking = (not truths) + (not guessed)
     if lacking and (len(rest) != lacking or (lacking == 2 and tasks[0] == "regression")):
         return None
-    extract = table.read(
-        list(dict.fromkeys([*truths, *guessed, *(rest if lacking else []), *others]))
-    )
+    first, extracts = _read(table, [*truths, *guessed, *(rest if lacking else []), *others])
     if lacking == 2:
-        truths = [index for index in rest if _labels_in(extract.columns[index])]
+        truths = [index for index in rest if _labels_in(first[index])]
         if len(truths) != 1:
             return None
     truths = truths or rest
     guessed = guessed or [index for index in rest if index not in truths]
-    return _with_task(
-        ["scores"] if "scores" in tasks and guessed[0] in named(SCORE) else tasks,
-        truths[0],
-        guessed,
-        extract,
+    allowed: Sequence[Task] = (
+        ["scores"] if "scores" in tasks and guessed[0] in named(SCORE) else tasks
     )
+    return Selection(_task(allowed, truths[0], guessed[0], first), truths[0], guessed, extracts)
 
 
-def _with_task(
-    tasks: Sequence[Task], truth: int, outputs: list[int], extract: Extract
-) -> Selection:
+def _task(tasks: Sequence[Task], truth: int, output: int, columns: Mapping[int, Column]) -> Task:
     """Where the options allow several readings, the values decide."""
-    actual, output = extract.columns[truth], extract.columns[outputs[0]]
     task = tasks[0]
-    if task != "regression" and "regression" in tasks and _is_measured(actual):
+    if task != "regression" and "regression" in tasks and _is_measured(columns[truth]):
         task = "regression"
-    elif task == "scores" and "labels" in tasks and (predicted := _labels_in(output)):
-        classes = _labels_in(actual)
+    elif task == "scores" and "labels" in tasks and (predicted := _labels_in(columns[output])):
+        classes = _labels_in(columns[truth])
         if len(classes | predicted) <= 2 or not any(map(is_number, predicted)):
             task = "labels"
-    return Selection(task, truth, outputs, extract)
+    return task
 
 
 def _is_measured(column: Column) -> bool:

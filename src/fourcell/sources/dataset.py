@@ -1,20 +1,31 @@
 """A table's columns, validated and ready to count."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from fourcell.core.counts import Floats, Indices
+from fourcell.core.parts import Parts
+from fourcell.core.threads import map_on_threads
+from fourcell.messages import InputError, option, tr
 from fourcell.sources.columns import Task
 from fourcell.sources.table import Place, Skipped, WholeRows
+
+Home = Literal["memory", "disk", "cluster"]
+
+MAX_RESAMPLED_ON_A_CLUSTER = 5_000_000
+_ROWS_IN_CACHE = 1 << 16
 
 
 @dataclass(frozen=True)
 class Batch:
     """Rows with nothing missing. Two classes have become "is it positive?", and more are codes."""
 
+    start: int
+    """The first row's position among the rows used."""
     truth: NDArray[Any]
     outputs: tuple[NDArray[Any], ...]
     weight: Floats | None = None
@@ -30,7 +41,8 @@ class Batch:
             None if load is None else load[part]
             for load in (self.weight, self.amount, self.segment)
         ]
-        return Batch(self.truth[part], tuple(output[part] for output in self.outputs), *loads)
+        outputs = tuple(output[part] for output in self.outputs)
+        return Batch(self.start + part.start, self.truth[part], outputs, *loads)
 
 
 @dataclass(frozen=True)
@@ -44,10 +56,10 @@ class Dataset:
     rows: int
     dropped: int
     skipped: tuple[Skipped, ...]
-    place: Callable[[int], Place]
-    """Where a row came from, by its position among the rows used."""
-    batches: Callable[[], Iterator[Batch]]
-    """Can be called again for another pass."""
+    places: Callable[[Indices], list[Place]]
+    """Where rows came from, by their positions among the rows used."""
+    batches: Parts[Batch]
+    home: Home
     total: float
     """The summed weight."""
     columns: Mapping[str, str]
@@ -65,3 +77,25 @@ class Dataset:
     @property
     def has_amounts(self) -> bool:
         return "cost_fn" in self.columns or "cost_fp" in self.columns
+
+    def summed(self, measure: Callable[[Batch], Floats]) -> Floats:
+        """Over all rows, a cache-sized piece at a time."""
+
+        def of_batch(batch: Batch) -> Floats:
+            pieces = batch.pieces(_ROWS_IN_CACHE)
+            sums = map_on_threads(measure, pieces, worthwhile=len(pieces) > 2)
+            return np.asarray(np.sum(sums, axis=0))
+
+        return self.batches.fold(of_batch)
+
+    def limit_resampling(self, width: int) -> None:
+        if self.home == "cluster" and width > MAX_RESAMPLED_ON_A_CLUSTER:
+            raise InputError(
+                tr(
+                    "{resamples} would need {count:,} rows or scores in one place, and on Spark "
+                    "the limit is {limit:,}. Leave it out.",
+                    resamples=option("resamples"),
+                    count=width,
+                    limit=MAX_RESAMPLED_ON_A_CLUSTER,
+                )
+            )

@@ -1,6 +1,6 @@
 """Tables that are already in memory."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from fourcell.sources.arrays import as_column, library_of, values_at
 from fourcell.sources.table import Extract, Place
 
 
-def _position(index: int) -> Place:
+def position(index: int) -> Place:
     return Place("position", index)
 
 
@@ -18,14 +18,14 @@ def _position(index: int) -> Place:
 class FrameTable:
     names: list[str]
     values_of: Callable[[int], Any]
-    place: Callable[[int], Place] = _position
+    place: Callable[[int], Place] = position
     advice: str = ""
 
     def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
         columns = (values_at(self.values_of(index), positions) for index in range(len(self.names)))
         return list(zip(*columns, strict=True))
 
-    def read(self, wanted: Sequence[int]) -> Extract:
+    def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
         columns = {index: as_column(self.values_of(index), self.names[index]) for index in wanted}
         first, *others = wanted
         for other in others:
@@ -40,7 +40,7 @@ class FrameTable:
                         second_rows=len(columns[other]),
                     )
                 )
-        return Extract(columns, self.place)
+        yield Extract(columns, self.place)
 
 
 def open_frame(data: Any) -> FrameTable:
@@ -50,16 +50,24 @@ def open_frame(data: Any) -> FrameTable:
     if library == "pandas" and data.ndim == 2:
         return FrameTable([str(name) for name in data.columns], lambda index: data.iloc[:, index])
     if library == "polars" and hasattr(data, "lazy"):
-        # Once, since a query may give its rows in another order each time that it runs.
-        frame = data.lazy().collect()
-        return FrameTable(frame.columns, frame.to_series)
+        return FrameTable(data.columns, data.to_series)
     if library == "pyarrow" and hasattr(data, "column_names"):
         return FrameTable(list(data.column_names), data.column)
     raise InputError(
         tr(
-            "The data must be a path, a pandas, Polars or Arrow table, or a dict of columns, not "
-            "{kind}. Pass arrays by keyword, as in {truth}.",
+            "The data must be a path, a pandas, Polars, Arrow or Spark table, or a dict of "
+            "columns, not {kind}. Pass arrays by keyword, as in {truth}.",
             kind=quoted(type(data).__name__),
             truth=option("truth"),
+        )
+    )
+
+
+def stays_on_cluster(option_name: str) -> InputError:
+    return InputError(
+        tr(
+            "{option} needs single rows, and those of a Spark DataFrame stay on the cluster. "
+            "Leave it out.",
+            option=option(option_name),
         )
     )

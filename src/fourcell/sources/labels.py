@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -70,10 +72,10 @@ def is_number(key: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Labels:
+class Vocabulary:
+    """The labels that occur in a column."""
+
     name: str
-    codes: Indices
-    """Each row's index into `spellings`."""
     spellings: list[str]
 
     @cached_property
@@ -89,6 +91,20 @@ class Labels:
                 names.setdefault(key, key if is_number(folded(spelling)) else spelling.strip())
         return names
 
+
+@dataclass(frozen=True)
+class Labels(Vocabulary):
+    codes: Indices
+    """Each row's index into `spellings`."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Labels"]) -> "Labels":
+        spellings = list(dict.fromkeys(chain.from_iterable(part.spellings for part in parts)))
+        index = {spelling: at for at, spelling in enumerate(spellings)}
+        kind = np.min_scalar_type(len(spellings))
+        codes = [np.array([*map(index.get, p.spellings)], kind).take(p.codes) for p in parts]
+        return cls(parts[0].name, spellings, np.concatenate(codes))
+
     def having(self, keys: frozenset[str]) -> Bools:
         wanted = np.array([key in keys for key in self.keys])
         if wanted.tolist() == [False, True] and self.codes.itemsize == 1:
@@ -98,35 +114,34 @@ class Labels:
     def missing(self) -> Bools | None:
         return None if MISSING.isdisjoint(self.keys) else self.having(MISSING)
 
-    def sizes(self) -> dict[str, int]:
-        sizes = dict.fromkeys(self.keys, 0)
-        for key, size in zip(self.keys, np.bincount(self.codes).tolist(), strict=True):
-            sizes[key] += size
-        return sizes
-
     def __getitem__(self, kept: Indices) -> Self:
         codes = self.codes[kept]
         occurs = np.bincount(codes, minlength=len(self.spellings)) > 0
         spellings = [text for text, stays in zip(self.spellings, occurs, strict=True) if stays]
-        return replace(self, codes=(occurs.cumsum() - 1)[codes], spellings=spellings)
+        return replace(self, codes=_renumbered(codes, occurs), spellings=spellings)
+
+
+def _renumbered(codes: Indices, occurs: Bools) -> Indices:
+    table: Indices = (occurs.cumsum() - 1).astype(np.min_scalar_type(len(occurs)))
+    return table.take(codes)
 
 
 def as_labels(column: Column, name: str) -> Labels:
     if isinstance(column, np.ndarray):
         codes, values = _two_values(column) or _many_values(column, name)
-        return Labels(name, codes, [str(value) for value in values])
+        return Labels(name, [str(value) for value in values], codes)
     import polars as pl
 
     if isinstance(column, Mixed):
         column = column.texts.fill_null(pl.Series(column.numbers).cast(pl.String))
     distinct = column.unique(maintain_order=True).cast(pl.String)
-    _limit_labels(len(distinct), name)
+    limit_labels(len(distinct), name)
     spellings = distinct.drop_nulls().to_list()
     coded = column.cast(pl.Enum(spellings)).to_physical()
     if column.has_nulls():
         coded = coded.cast(pl.UInt16).fill_null(len(spellings))
         spellings.append("")
-    return Labels(name, coded.to_numpy(), spellings)
+    return Labels(name, spellings, coded.to_numpy())
 
 
 def _two_values(column: NDArray[Any]) -> tuple[Indices, list[Any]] | None:
@@ -151,13 +166,13 @@ def _many_values(column: NDArray[Any], name: str) -> tuple[Indices, list[Any]]:
     if column.dtype.kind in "iu" and column.min() >= 0 and column.max() <= MAX_LABELS:
         codes = column.astype(np.intp, copy=False)
         occurs = np.bincount(codes) > 0
-        return (occurs.cumsum() - 1).astype(np.uint16).take(codes), np.flatnonzero(occurs).tolist()
+        return _renumbered(codes, occurs), np.flatnonzero(occurs).tolist()
     values = np.unique(column)
-    _limit_labels(len(values), name)
-    return values.searchsorted(column), list(values)
+    limit_labels(len(values), name)
+    return values.searchsorted(column).astype(np.uint16), list(values)
 
 
-def _limit_labels(count: int, name: str) -> None:
+def limit_labels(count: int, name: str) -> None:
     if count > MAX_LABELS:
         raise InputError(
             tr(

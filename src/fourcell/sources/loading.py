@@ -1,21 +1,21 @@
 """From whatever the user passed to a `Dataset`."""
 
-import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
 from fourcell.messages import InputError, option, quoted, tr
+from fourcell.messages.progress import progress
+from fourcell.sources.arrays import library_of
+from fourcell.sources.chunks import Parser
 from fourcell.sources.columns import Selection, Task, select
 from fourcell.sources.dataset import Dataset
+from fourcell.sources.files.finding import paths_of
 from fourcell.sources.frames import FrameTable, open_frame
 from fourcell.sources.reading import Reading
+from fourcell.sources.storing import store
 from fourcell.sources.table import Table
 from fourcell.sources.validation import validate
-
-
-def path_of(data: object) -> Path | None:
-    return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
 
 
 def load(
@@ -25,10 +25,13 @@ def load(
     outputs: Any,
     reading: Reading,
     others: Mapping[str, Any] | None = None,
+    *,
+    keeps_rows: bool = False,
 ) -> Dataset:
     """With `data`, the rest name its columns; without, they are the arrays.
 
-    `others` are the weights, costs and segments, by option.
+    `others` are the weights, costs and segments, by option. `keeps_rows` says that whole rows will
+    be asked for.
     """
     output_option, others = "score" if tasks[0] == "scores" else "predicted", others or {}
     if data is None:
@@ -39,26 +42,58 @@ def load(
         selection = Selection(
             tasks[0], 0, list(everything[1:first_other]), arrays.read(everything), at
         )
-        return validate(selection, arrays, None, reading)
-    source = path_of(data) or open_frame(data)
+        return _dataset(selection, arrays, None, reading)
+    frame = None if paths_of(data) or is_spark(data) or _is_lazy(data) else open_frame(data)
     several = isinstance(outputs, list | tuple) and all(isinstance(o, str) for o in outputs)
     given = outputs if several else [] if outputs is None else [outputs]
     output_names = [_column_name(name, output_option) for name in given]
     truth_name = None if truth is None else _column_name(truth, "truth")
     other_names = {role: _column_name(name, role) for role, name in others.items()}
 
-    def dataset_of(table: Table, origin: str | None) -> Dataset:
-        return validate(
-            select(table, tasks, truth_name, output_names, other_names), table, origin, reading
-        )
+    def selected(table: Table) -> Selection:
+        return select(table, tasks, truth_name, output_names, other_names)
 
-    if not isinstance(source, Path):
-        return dataset_of(source, None)
+    if frame:
+        return _dataset(selected(frame), frame, None, reading)
+    if paths := paths_of(data):
+        from fourcell.sources.files.joined import JoinedTable
+        from fourcell.sources.files.opening import naming, open_files
 
-    from fourcell.sources.files.opening import open_file
+        asked = [*filter(None, [truth_name]), *output_names]
+        with open_files(paths, asked, reading) as (table, origin):
+            selection = selected(table)
+            with nullcontext() if isinstance(table, JoinedTable) else naming(paths[0].name):
+                return _dataset(selection, table, origin, reading)
+    if is_spark(data):
+        from fourcell.sources.spark.table import SparkTable
 
-    with open_file(source, [*filter(None, [truth_name]), *output_names], reading) as opened:
-        return dataset_of(*opened)
+        cluster = SparkTable(data)
+        parser = _parser(selected(cluster), cluster, reading)
+        return validate(cluster.store(parser), parser, cluster, None, reading)
+
+    from fourcell.sources.lazy_frames import LazyTable
+
+    with progress(tr("Running the query")):
+        query = LazyTable(data, keeps_rows=keeps_rows)
+        return _dataset(selected(query), query, None, reading)
+
+
+def _is_lazy(data: object) -> bool:
+    return library_of(data) == "polars" and hasattr(data, "collect_batches")
+
+
+def is_spark(data: object) -> bool:
+    return library_of(data) == "pyspark"
+
+
+def _parser(selection: Selection, table: Table, reading: Reading) -> Parser:
+    columns = [selection.truth, *selection.outputs]
+    return Parser(selection.task, table.names, columns, selection.others, reading.decimal)
+
+
+def _dataset(selection: Selection, table: Table, origin: str | None, reading: Reading) -> Dataset:
+    parser = _parser(selection, table, reading)
+    return validate(store(selection.extracts, parser), parser, table, origin, reading)
 
 
 def _arrays(truth: Any, outputs: Any, output_option: str, others: Mapping[str, Any]) -> FrameTable:

@@ -1,14 +1,12 @@
 """What a row may carry beside its truth and score: a weight, a count, costs and a segment."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fourcell.core.counts import Bools, Floats, Indices, Scores
 from fourcell.messages import InputError, option, quoted, tr
-from fourcell.sources.labels import MISSING, Labels, as_labels, is_number
+from fourcell.sources.labels import MISSING, Labels, Vocabulary, as_labels, is_number
 from fourcell.sources.table import Column, Place
 
 NUMERIC_ROLES = ("weight", "count", "cost_fn", "cost_fp")
@@ -70,8 +68,23 @@ def recoded(column: Labels, keys: list[str]) -> Indices:
     return table.take(column.codes)
 
 
-def segments_of(values: Column, name: str, kept: Indices | None) -> tuple[Indices, tuple[str, ...]]:
-    too_many = InputError(
+def as_segments(values: Column, name: str) -> Labels:
+    try:
+        return as_labels(values, name)
+    except InputError:
+        raise too_many_segments(name) from None
+
+
+def segments_of(column: Vocabulary) -> tuple[list[str], tuple[str, ...]]:
+    """Their keys, and how to print them."""
+    if len(keys := sorted_labels(column.shown)) > MAX_SEGMENTS:
+        raise too_many_segments(column.name)
+    missing = () if MISSING.isdisjoint(column.keys) else (tr("(missing)"),)
+    return keys, (*(column.shown[key] for key in keys), *missing)
+
+
+def too_many_segments(name: str) -> InputError:
+    return InputError(
         tr(
             "Column {name} has more than {limit:,} different values, too many for {by}. Group "
             "them first, as days into months.",
@@ -80,18 +93,10 @@ def segments_of(values: Column, name: str, kept: Indices | None) -> tuple[Indice
             by=option("by"),
         )
     )
-    try:
-        column = as_labels(values, name)
-    except InputError:
-        raise too_many from None
-    column = column if kept is None else column[kept]
-    if len(keys := sorted_labels(column.shown)) > MAX_SEGMENTS:
-        raise too_many
-    missing = () if MISSING.isdisjoint(column.keys) else (tr("(missing)"),)
-    return recoded(column, keys), (*(column.shown[key] for key in keys), *missing)
 
 
-def many_classes(columns: Sequence[Labels]) -> tuple[list[NDArray[Any]], tuple[str, ...]]:
+def many_classes(columns: Sequence[Vocabulary]) -> tuple[list[str], tuple[str, ...]]:
+    """Their keys, and how to print them."""
     shown: dict[str, str] = {}
     for column in columns:
         shown = column.shown | shown
@@ -105,9 +110,7 @@ def many_classes(columns: Sequence[Labels]) -> tuple[list[NDArray[Any]], tuple[s
             )
         )
     keys = sorted_labels(shown)
-    return [recoded(column, keys).astype(np.intp) for column in columns], tuple(
-        shown[key] for key in keys
-    )
+    return keys, tuple(shown[key] for key in keys)
 
 
 def rows_differ(columns: Mapping[str, str]) -> bool:

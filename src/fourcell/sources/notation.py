@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from fourcell.messages import InputError, quoted, tr
 from fourcell.sources.labels import MISSING, folded
-from fourcell.sources.table import Mark
+from fourcell.sources.table import Mark, Place
 
 MISSING_NUMBERS = MISSING | {"none", "-", "--", ".", "?", "\u2014"}
 """These could be labels, so they are missing only among numbers."""
@@ -56,3 +57,31 @@ def mark_shown_by(texts: Iterable[str]) -> Mark | None:
     """The decimal mark, where some of these numbers allow only one and none the other."""
     shown = {mark for text in texts if len(fit := marks_that_fit(text)) == 1 for mark in fit}
     return shown.pop() if len(shown) == 1 else None
+
+
+def value_at(value: str, place: Place) -> str:
+    return tr("{value} at {place}", value=quoted(value), place=place)
+
+
+def mixed_marks(name: str, with_point: str, with_comma: str) -> InputError:
+    return InputError(
+        tr(
+            "Column {name} mixes decimal points and commas: {first}, and {second}. Write them all "
+            "one way.",
+            name=quoted(name),
+            first=with_point,
+            second=with_comma,
+        )
+    )
+
+
+def mixed_percentages(name: str, percentage: str, plain: str) -> InputError:
+    return InputError(
+        tr(
+            "Column {name} mixes percentages and plain numbers: {first}, and {second}. Write them "
+            "all one way.",
+            name=quoted(name),
+            first=percentage,
+            second=plain,
+        )
+    )

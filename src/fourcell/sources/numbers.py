@@ -6,7 +6,7 @@ import numpy as np
 
 from fourcell.core.counts import Scores
 from fourcell.messages import InputError, quoted, tr
-from fourcell.sources.table import Column, Mixed, Notation, Place
+from fourcell.sources.table import Column, Mixed, Notation, Place, Styles
 
 _LARGEST_EXACT_INTEGER = 2**53
 
@@ -15,6 +15,24 @@ def as_numbers(
     column: Column, name: str, place: Callable[[int], Place], notation: Notation
 ) -> Scores:
     """Floats keep their type. A missing value is NaN."""
+    return _parsed(column, name, place, notation)[0]
+
+
+def numbers_and_styles(
+    column: Column, name: str, place: Callable[[int], Place], notation: Notation
+) -> tuple[Scores, Styles]:
+    numbers, styles = _parsed(column, name, place, notation)
+    # Beside another part's percentages, a plain 35 could be either.
+    if notation.is_of_a_part and "%" not in styles:
+        at = int(((numbers > 1) | (numbers < -1)).argmax())
+        if abs(numbers[at]) > 1:
+            styles["large"] = at, f"{numbers[at]:.15g}"
+    return numbers, styles
+
+
+def _parsed(
+    column: Column, name: str, place: Callable[[int], Place], notation: Notation
+) -> tuple[Scores, Styles]:
     if not isinstance(column, np.ndarray):
         from fourcell.sources.text_numbers import Beside, TextNumbers
 
@@ -26,10 +44,10 @@ def as_numbers(
             column.texts.drop_nulls(), name, lambda i: place(int(rows[i])), notation, beside
         )
         numbers = column.numbers.copy()
-        numbers[rows] = texts.parse()
-        return numbers
+        numbers[rows], styles = texts.parse()
+        return numbers, {style: (int(rows[at]), text) for style, (at, text) in styles.items()}
     if column.dtype in (np.float16, np.float32, np.float64):
-        return column
+        return column, {}
     if (
         column.dtype.kind in "iu"
         and max(-int(column.min()), int(column.max())) > _LARGEST_EXACT_INTEGER
@@ -41,4 +59,4 @@ def as_numbers(
                 name=quoted(name),
             )
         )
-    return column.astype(np.float64)
+    return column.astype(np.float64), {}

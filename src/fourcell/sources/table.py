@@ -1,13 +1,14 @@
 """What every kind of input looks like once it is open."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
+from fourcell.core import parts
 from fourcell.core.counts import Floats, Indices
-from fourcell.messages import tr
+from fourcell.messages import quoted, tr
 
 if TYPE_CHECKING:
     import polars as pl
@@ -24,6 +25,9 @@ class Mixed:
     def __len__(self) -> int:
         return len(self.numbers)
 
+    def __getitem__(self, rows: slice) -> "Mixed":
+        return Mixed(self.numbers[rows], self.texts[rows])
+
 
 Column: TypeAlias = "NDArray[Any] | pl.Series | Mixed"
 """Numbers or booleans in a NumPy array, with NaN for a missing value; text in a Series; or both."""
@@ -38,6 +42,12 @@ class Notation(NamedTuple):
     """By the user."""
     likely: Mark | None = "."
     """By the file's kind and its other columns. A point only where 1.200 cannot be 1200."""
+    is_of_a_part: bool = False
+    """Whether the column has other rows too."""
+
+
+Styles = dict[str, tuple[int, str]]
+"""The ways in which a column's numbers are written, each with its first row and that text."""
 
 
 class Place(NamedTuple):
@@ -45,8 +55,12 @@ class Place(NamedTuple):
 
     unit: Literal["line", "row", "position"]
     number: int
+    file: str | None = None
+    """Where the data is several files."""
 
     def __str__(self) -> str:
+        if self.file is not None:
+            return tr("{place} of {file}", place=Place(*self[:2]), file=quoted(self.file))
         if self.unit == "line":
             return tr("line {number}", number=self.number)
         if self.unit == "row":
@@ -69,10 +83,34 @@ class Skipped(NamedTuple):
 class Extract:
     """Some columns of a table, without the rows that are not data."""
 
-    columns: dict[int, Column]
+    columns: Mapping[int, Column]
     place: Callable[[int], Place]
     skipped: tuple[Skipped, ...] = ()
     likely_mark: Mark | None = "."
+    is_part: bool = False
+    """Whether the table has other rows too."""
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def pieces(self, rows: int) -> list["Extract"]:
+        return [
+            replace(
+                self,
+                columns={at: column[start : start + rows] for at, column in self.columns.items()},
+                place=counted_from(start, self.place),
+            )
+            for start in range(0, len(self), rows)
+        ]
+
+
+def counted_from(start: int, place: Callable[[int], Place]) -> Callable[[int], Place]:
+    return lambda index: place(start + index)
+
+
+def rows_at_once() -> int:
+    """How many rows of a large table one extract holds."""
+    return 4 * parts.PART_ROWS
 
 
 class WholeRows(NamedTuple):
@@ -91,7 +129,8 @@ class Table(Protocol):
     def advice(self) -> str:
         """What to try where the names are not the ones expected. It may be empty."""
 
-    def read(self, wanted: Sequence[int]) -> Extract: ...
+    def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
+        """All rows in order, in one extract or more."""
 
     def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
         """Every cell of these rows. A table finds them by whichever of the two it can."""

@@ -10,8 +10,15 @@ import polars as pl
 
 from fourcell.core.counts import Floats
 from fourcell.messages import InputError, option, quoted, tr, trn
-from fourcell.sources.notation import MISSING_NUMBERS, TIDYING, pattern
-from fourcell.sources.table import Mark, Notation, Place
+from fourcell.sources.notation import (
+    MISSING_NUMBERS,
+    TIDYING,
+    mixed_marks,
+    mixed_percentages,
+    pattern,
+    value_at,
+)
+from fourcell.sources.table import Mark, Notation, Place, Styles
 
 
 class Beside(NamedTuple):
@@ -29,7 +36,7 @@ class TextNumbers:
     notation: Notation
     beside: Beside | None = None
 
-    def parse(self) -> Floats:
+    def parse(self) -> tuple[Floats, Styles]:
         mark = self.notation.stated or self._mark_from_values()
         self._refuse_text(self._tidy.is_not_null() & ~self._fits[mark])
         is_percent = self._tidy.str.ends_with("%")
@@ -41,7 +48,9 @@ class TextNumbers:
         numbers = plain.cast(pl.Float64)
         if is_percent.any():
             self._refuse_mixed_percentages(is_percent, ~is_percent & (numbers.abs() > 1))
-        return numbers.to_numpy()
+        shown = {mark: self._tidy.str.contains("[.,]"), "%": is_percent}
+        firsts = {style: rows.arg_true()[0] for style, rows in shown.items() if rows.any()}
+        return numbers.to_numpy(), {s: (row, self.texts[row].strip()) for s, row in firsts.items()}
 
     @cached_property
     def _tidy(self) -> pl.Series:
@@ -65,15 +74,7 @@ class TextNumbers:
         self._refuse_text(self._tidy.is_not_null() & ~point & ~comma)
         only_point, only_comma = point & ~comma, comma & ~point
         if only_point.any() and only_comma.any():
-            raise InputError(
-                tr(
-                    "Column {name} mixes decimal points and commas: {first}, and {second}. Write "
-                    "them all one way.",
-                    name=quoted(self.name),
-                    first=self._first(only_point),
-                    second=self._first(only_comma),
-                )
-            )
+            raise mixed_marks(self.name, self._first(only_point), self._first(only_comma))
         is_marked = self._tidy.str.contains("[.,]").fill_null(False)
         if not is_marked.any():
             return "."
@@ -129,9 +130,7 @@ class TextNumbers:
 
     def _first(self, where: pl.Series) -> str:
         row = where.arg_true()[0]
-        return tr(
-            "{value} at {place}", value=quoted(self.texts[row].strip()), place=self.place(row)
-        )
+        return value_at(self.texts[row].strip(), self.place(row))
 
     def _refuse_text(self, bad: pl.Series) -> None:
         if not (count := int(bad.sum())):
@@ -143,7 +142,7 @@ class TextNumbers:
                 value=self._first(bad),
             )
         ]
-        if count > 1:
+        if count > 1 and not self.notation.is_of_a_part:
             parts.append(trn("{n} more value is not.", "{n} more values are not.", count - 1))
         if (bad & (self._fits["."] | self._fits[","])).any():
             parts.append(tr("Check {decimal}.", decimal=option("decimal", self.notation.stated)))
@@ -161,18 +160,10 @@ class TextNumbers:
             large = self._first(is_large)
         elif self.beside and len(rows := np.flatnonzero(np.abs(self.beside.numbers) > 1)):
             value, place = f"{self.beside.numbers[rows[0]]:.15g}", self.beside.place(int(rows[0]))
-            large = tr("{value} at {place}", value=quoted(value), place=place)
+            large = value_at(value, place)
         else:
             return
-        raise InputError(
-            tr(
-                "Column {name} mixes percentages and plain numbers: {first}, and {second}. Write "
-                "them all one way.",
-                name=quoted(self.name),
-                first=self._first(is_percent),
-                second=large,
-            )
-        )
+        raise mixed_percentages(self.name, self._first(is_percent), large)
 
 
 def _hundredths(numbers: pl.Series) -> pl.Series:

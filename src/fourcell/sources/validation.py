@@ -1,160 +1,183 @@
-"""From the columns that were read to a `Dataset`."""
+"""From the stored chunks to a `Dataset`: what can only be judged from all rows together."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import reduce
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fourcell.core.counts import Floats, Indices, Scores
+from fourcell.core import parts
+from fourcell.core.counts import Indices
+from fourcell.core.parts import Parts
 from fourcell.messages import InputError, quoted, tr
+from fourcell.sources.chunks import Chunk, Parser, Survey
 from fourcell.sources.classes import find_positive
-from fourcell.sources.columns import Selection, Task
 from fourcell.sources.dataset import Batch, Dataset
-from fourcell.sources.labels import Labels, as_labels
-from fourcell.sources.loads import (
-    NUMERIC_ROLES,
-    amounts_of,
-    checked_load,
-    many_classes,
-    segments_of,
-)
-from fourcell.sources.missing import Gap, Kept, missing_numbers, rows_to_keep
-from fourcell.sources.numbers import as_numbers
+from fourcell.sources.labels import Labels, Vocabulary
+from fourcell.sources.loads import amounts_of, many_classes, recoded, segments_of
+from fourcell.sources.local_parts import held
+from fourcell.sources.missing import refuse_gaps
+from fourcell.sources.notation import mixed_marks, mixed_percentages, value_at
 from fourcell.sources.reading import Reading
-from fourcell.sources.table import Notation, Place, Table, WholeRows
-
-MAX_REGRESSION_VALUE = 1e290
-"""Leaves room to sum the errors of any number of rows."""
+from fourcell.sources.storing import Stored
+from fourcell.sources.table import Place, Table, WholeRows
 
 
-@dataclass(frozen=True)
-class _Parsed:
-    """The complete rows. The truth comes first: among the labels, or else among the numbers."""
+def validate(
+    stored: Stored, parser: Parser, table: Table, origin: str | None, reading: Reading
+) -> Dataset:
+    if not stored.surveys:
+        raise InputError(tr("The data has no rows. It needs one row for each case."))
+    survey = reduce(Survey.followed_by, stored.surveys.values())
+    refuse_gaps(survey.rows, stored.place, drop=reading.drop_missing)
+    _refuse_mixed_styles(survey, stored.place)
+    rows = _Rows.of(stored)
+    census = _Census(stored.chunks.viewed(lambda _, chunk: chunk, [*rows.starts]), rows)
 
-    labels: list[Labels]
-    numbers: list[Scores]
-    loads: dict[str, Floats]
-    kept: Kept
-
-
-class _Coded(NamedTuple):
-    task: Task
-    columns: list[NDArray[Any]]
-    positive: str | None = None
-    labels: tuple[str, ...] = ()
-
-
-def validate(selection: Selection, table: Table, origin: str | None, reading: Reading) -> Dataset:
-    extract, names = selection.extract, table.names
-    used = [names[index] for index in (selection.truth, *selection.outputs)]
-    parsed = _parse(selection, names, reading)
-    kept = parsed.kept.rows
-
-    def place(index: int) -> Place:
-        return extract.place(index if kept is None else int(kept[index]))
-
-    def whole_rows(rows: Indices) -> WholeRows:
-        places = list(map(place, rows.tolist()))
-        return WholeRows(
-            names, places, table.cells_of(rows if kept is None else kept[rows], places)
-        )
-
-    coded = _code(selection.task, parsed, used, reading, place)
-    by = selection.others.get("by")
-    segment, segments = (
-        (None, ()) if by is None else segments_of(extract.columns[by], names[by], kept)
+    task, positive, labels = parser.task, None, tuple[str, ...]()
+    vocabularies = [Vocabulary(*column) for column in survey.labels]
+    keys: list[str] | str = []
+    names_a_class = reading.positive is not None or reading.one_vs_rest
+    if task == "labels" and not names_a_class and len(vocabularies[0].shown) > 2:
+        task, (keys, labels) = "multiclass", many_classes(vocabularies)
+    elif task != "regression":
+        keys, positive = find_positive(vocabularies, reading.positive, reading.one_vs_rest, census)
+    segment_keys, segments = (
+        segments_of(Vocabulary(*survey.segment)) if survey.segment else ([], ())
     )
-    truth, *outputs = coded.columns
-    batch = Batch(
-        truth, tuple(outputs), _weight(parsed.loads), amounts_of(truth, parsed.loads), segment
-    )
-    total = len(truth) if batch.weight is None else float(batch.weight.sum())
+    batches = census.chunks.viewed(_Coder(rows.starts, keys, segment_keys))
+    if stored.home == "memory":
+        pieces = chain(*batches.map(lambda _, batch: batch.pieces(parts.PART_ROWS)))
+        batches = held(dict(enumerate(pieces)))
+
+    def whole_rows(used: Indices) -> WholeRows:
+        positions = rows.positions(used)
+        places = list(map(rows.place, positions.tolist()))
+        return WholeRows(table.names, places, table.cells_of(positions, places))
+
+    truth_name, *output_names = (table.names[index] for index in parser.columns)
     return Dataset(
-        task=coded.task,
+        task=task,
         origin=origin,
-        truth_name=used[0],
-        output_names=tuple(used[1:]),
-        positive=coded.positive,
-        rows=int(total) if "count" in parsed.loads else len(truth),
-        dropped=parsed.kept.dropped,
-        skipped=extract.skipped,
-        place=place,
-        batches=lambda: iter([batch]),
-        total=total,
-        columns={role: names[index] for role, index in selection.others.items()},
-        labels=coded.labels,
+        truth_name=truth_name,
+        output_names=tuple(output_names),
+        positive=positive,
+        rows=int(survey.total) if "count" in parser.others else survey.rows.kept,
+        dropped=survey.rows.dropped,
+        skipped=stored.skipped,
+        places=rows.places,
+        batches=batches,
+        home=stored.home,
+        total=survey.total,
+        columns={role: table.names[index] for role, index in parser.others.items()},
+        labels=labels,
         segments=segments,
         whole_rows=whole_rows,
     )
 
 
-def _weight(loads: dict[str, Floats]) -> Floats | None:
-    return loads.get("weight", loads.get("count"))
+@dataclass(frozen=True)
+class _Coder:
+    starts: Mapping[int, int]
+    keys: list[str] | str
+    """Those of many classes, or the positive one's."""
+    segment_keys: list[str]
+
+    def __call__(self, number: int, chunk: Chunk) -> Batch:
+        truth, *outputs = list(map(self._coded, chunk.labels)) + chunk.numbers
+        segment = None if chunk.segment is None else recoded(chunk.segment, self.segment_keys)
+        amount = amounts_of(truth, chunk.loads)
+        return Batch(self.starts[number], truth, tuple(outputs), chunk.weight, amount, segment)
+
+    def _coded(self, column: Labels) -> NDArray[Any]:
+        if isinstance(self.keys, str):
+            return column.having(frozenset([self.keys]))
+        return recoded(column, self.keys).astype(np.intp)
 
 
-def _parse(selection: Selection, names: Sequence[str], reading: Reading) -> _Parsed:
-    extract, indices = selection.extract, [selection.truth, *selection.outputs]
-    if len(extract.columns[selection.truth]) == 0:
-        raise InputError(tr("The data has no rows. It needs one row for each case."))
-    notation = Notation(reading.decimal, extract.likely_mark)
+@dataclass(frozen=True)
+class _Rows:
+    """From a row's position among those used to where it was read."""
 
-    def numbers_in(index: int) -> Scores:
-        return as_numbers(extract.columns[index], names[index], extract.place, notation)
+    starts: dict[int, int]
+    """For each chunk that has any, the position of its first."""
+    read_before: dict[int, int]
+    kept: Parts[Indices | None] | None
+    place: Callable[[int], Place]
 
-    labelled = {"scores": 1, "regression": 0}.get(selection.task, len(indices))
-    load_at = {role: index for role, index in selection.others.items() if role in NUMERIC_ROLES}
-    labels = [as_labels(extract.columns[index], names[index]) for index in indices[:labelled]]
-    numbers = [numbers_in(index) for index in indices[labelled:]]
-    loads = {
-        role: checked_load(role, numbers_in(at), names[at], extract.place)
-        for role, at in load_at.items()
-    }
+    @classmethod
+    def of(cls, stored: Stored) -> "_Rows":
+        starts, read_before, used, read = {}, {}, 0, 0
+        for number, survey in stored.surveys.items():
+            if survey.rows.kept:
+                starts[number], read_before[number] = used, read
+            used, read = used + survey.rows.kept, read + survey.rows.read
+        kept = stored.chunks.viewed(lambda _, chunk: chunk.kept)
+        return cls(starts, read_before, kept if used < read else None, stored.place)
 
-    missing = [*map(Labels.missing, labels), *map(missing_numbers, (*numbers, *loads.values()))]
-    gaps = list(map(Gap, (names[index] for index in (*indices, *load_at.values())), missing))
-    kept = rows_to_keep(gaps, _weight(loads), extract.place, drop=reading.drop_missing)
-    if (rows := kept.rows) is not None:
-        labels, numbers = [column[rows] for column in labels], [column[rows] for column in numbers]
-        loads = {role: column[rows] for role, column in loads.items()}
-    return _Parsed(labels, numbers, loads, kept)
-
-
-def _code(
-    task: Task,
-    parsed: _Parsed,
-    names: Sequence[str],
-    reading: Reading,
-    place: Callable[[int], Place],
-) -> _Coded:
-    if task == "regression":
-        return _Coded(
-            task, [_measurable(*pair, place) for pair in zip(parsed.numbers, names, strict=True)]
+    def positions(self, used: Indices) -> Indices:
+        if self.kept is None or not len(used):
+            return used
+        homes = np.array([*self.starts])[
+            np.searchsorted([*self.starts.values()], used, "right") - 1
+        ]
+        asked = {n: used[homes == n] - self.starts[n] for n in np.unique(homes).tolist()}
+        before = self.read_before
+        found = self.kept.map(
+            lambda n, kept: before[n] + (asked[n] if kept is None else kept[asked[n]]), [*asked]
         )
-    names_a_class = reading.positive is not None or reading.one_vs_rest
-    if task == "labels" and not names_a_class and len(parsed.labels[0].shown) > 2:
-        columns, labels = many_classes(parsed.labels)
-        return _Coded("multiclass", columns, labels=labels)
-    key, shown = find_positive(parsed.labels, reading.positive, reading.one_vs_rest, place)
-    return _Coded(
-        task,
-        [*(column.having(frozenset([key])) for column in parsed.labels), *parsed.numbers],
-        shown,
-    )
+        return np.asarray(np.concatenate(found)[homes.argsort(kind="stable").argsort()])
+
+    def places(self, used: Indices) -> list[Place]:
+        return list(map(self.place, self.positions(used).tolist()))
 
 
-def _measurable(numbers: Scores, name: str, place: Callable[[int], Place]) -> Scores:
-    numbers = numbers.astype(np.float64, copy=False)
-    worst = int(np.abs(numbers).argmax())
-    if abs(numbers[worst]) > MAX_REGRESSION_VALUE:
-        raise InputError(
-            tr(
-                "Column {name} holds {value} at {place}, too large to measure an error from. "
-                "Correct it or remove the row.",
-                name=quoted(name),
-                value=numbers[worst],
-                place=place(worst),
+@dataclass(frozen=True)
+class _Census:
+    chunks: Parts[Chunk]
+    rows: _Rows
+
+    def sizes(self, column: int) -> Counter[str]:
+        def of_chunk(_: int, chunk: Chunk) -> Counter[str]:
+            labels, sizes = chunk.labels[column], Counter[str]()
+            for key, size in zip(labels.keys, np.bincount(labels.codes).tolist(), strict=True):
+                sizes[key] += size
+            return sizes
+
+        return sum(self.chunks.map(of_chunk), Counter[str]())
+
+    def first_place(self, column: int, key: str) -> Place:
+        starts = self.rows.starts
+
+        def in_chunk(number: int, chunk: Chunk) -> Indices:
+            return (
+                starts[number] + np.flatnonzero(chunk.labels[column].having(frozenset([key])))[:1]
             )
-        )
-    return numbers
+
+        return self.rows.places(np.concatenate(self.chunks.map(in_chunk))[:1])[0]
+
+
+def _refuse_mixed_styles(survey: Survey, place: Callable[[int], Place]) -> None:
+    """Each chunk was read on its own, and they must agree."""
+    for name, styles in survey.styles.items():
+        first = {style: value_at(text, place(row)) for style, (row, text) in styles.items() if text}
+        if "." in first and "," in first:
+            raise mixed_marks(name, first["."], first[","])
+        if "%" in first and "large" in first:
+            raise mixed_percentages(name, first["%"], first["large"])
+        types = sorted((row, style) for style, (row, text) in styles.items() if not text)
+        if len(types) > 1:
+            raise InputError(
+                tr(
+                    "Column {name} is {first}, but from {place} it is {second}, so equal scores "
+                    "would differ. Save all parts with one type.",
+                    name=quoted(name),
+                    first=types[0][1],
+                    second=types[1][1],
+                    place=place(types[1][0]),
+                )
+            )

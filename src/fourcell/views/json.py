@@ -62,7 +62,11 @@ def report_json(result: Result) -> Json:
 
 
 def data_json(data: Data) -> Json:
-    return {name: value for name, value in asdict(data).items() if name != "origin"}
+    return {
+        name: value
+        for name, value in asdict(data).items()
+        if name not in ("origin", "is_on_a_cluster")
+    }
 
 
 def findings_json(findings: Iterable[Finding]) -> list[Json]:
@@ -112,6 +116,7 @@ def _model(model: Model) -> Json:
         "largest_errors": [
             {
                 "row": place.number,
+                **({"file": place.file} if place.file else {}),
                 "truth": truth,
                 "predicted": predicted,
                 "error": predicted - truth,

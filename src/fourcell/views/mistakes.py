@@ -27,9 +27,12 @@ def mistakes_csv(mistakes: Mistakes) -> bytes:
     # Every cell is quoted, so that a spreadsheet that splits at semicolons finds no new formula.
     writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL)
     unit = rows.places[0].unit if rows.places else "row"
-    writer.writerow(map(_as_text, ["mistake", "mistake_cost", f"source_{unit}", *rows.names]))
+    source = [f"source_{unit}", *["source_file"] * any(place.file for place in rows.places)]
+    writer.writerow(map(_as_text, ["mistake", "mistake_cost", *source, *rows.names]))
     for is_miss, cost, place, cells in zip(
         mistakes.is_miss, mistakes.costs.tolist(), rows.places, rows.cells, strict=True
     ):
-        writer.writerow(map(_as_text, ["FN" if is_miss else "FP", cost, place.number, *cells]))
+        writer.writerow(
+            map(_as_text, ["FN" if is_miss else "FP", cost, *place[1 : 1 + len(source)], *cells])
+        )
     return text.getvalue().encode("utf-8-sig", errors="backslashreplace")

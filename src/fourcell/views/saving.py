@@ -10,22 +10,31 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fourcell.messages import InputError, quoted, tr
+from fourcell.sources.files.finding import paths_of, several_files
 
-Identity = tuple[int, int]
-"""A file's device and inode, which hold through links, renames and changes of folder."""
+Identity = frozenset[tuple[int, int]]
+"""Some files' devices and inodes, which hold through links, renames and changes of folder."""
 
 
-def identity_of(source: Path | None) -> Identity | None:
+def identity_of(data: object) -> Identity:
+    """Of the files that it names, if any."""
+    paths = paths_of(data)
+    with suppress(OSError, InputError):  # reading will say what is wrong
+        several = several_files(paths) if paths else None
+        paths = several.files if several else paths
+    return frozenset(filter(None, map(_inode, paths)))
+
+
+def _inode(path: Path) -> tuple[int, int] | None:
     with suppress(OSError, ValueError, AttributeError):
-        if source is not None:
-            status = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
-            return status.st_dev, status.st_ino
+        status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else path.stat()
+        return status.st_dev, status.st_ino
     return None
 
 
-def check_output(path: Path, suffixes: Sequence[str], source: Identity | None) -> None:
+def check_output(path: Path, suffixes: Sequence[str], source: Identity) -> None:
     """Refuse what is bound to fail, before the work is done."""
-    if source is not None and identity_of(path) == source:
+    if _inode(path) in source:
         raise InputError(
             tr("{path} is the input. Give the output another name.", path=quoted(path))
         )

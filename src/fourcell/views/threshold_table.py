@@ -1,13 +1,12 @@
 """The table of every candidate threshold: as a frame, as JSON and as a document."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fourcell.analysis.result import Data, Finding
-from fourcell.analysis.scorecards import rule_of, scorecards, show_threshold
+from fourcell.analysis.scorecards import rule_of, scorecards, show_thresholds
 from fourcell.analysis.thresholds import ThresholdTable
 from fourcell.core.cells import Cells
 from fourcell.core.metrics import METRICS
@@ -93,14 +92,11 @@ def table_parts(table: ThresholdTable, data: Data, findings: Sequence[Finding]) 
         for name in ("accuracy", "precision", "recall", "cost" if request.has_costs else "f1")
     ]
 
-    def flags(threshold: float) -> str:
-        if math.isnan(threshold):
-            return tr("nobody")
-        shown = show_threshold(ranking, threshold, observed=request.grid is None)
-        return f"{rule_of(ranking)} {shown}"
-
+    thresholds = counts.threshold[~np.isnan(counts.threshold)]
+    shown = show_thresholds(ranking, thresholds, observed=request.grid is None)
+    nobody_last = [tr("nobody")] * (len(counts) - len(shown))
     columns = [
-        map(flags, counts.threshold.tolist()),
+        [*(f"{rule_of(ranking)} {text}" for text in shown), *nobody_last],
         *(map(formats.count, cell.tolist()) for cell in counts.columns[:4]),
         *([formats.in_unit(value, m.unit) for value in m(counts).tolist()] for m in metrics),
     ]

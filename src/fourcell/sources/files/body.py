@@ -13,7 +13,7 @@ from fourcell.sources.arrays import from_cells
 from fourcell.sources.files.layout import Layout
 from fourcell.sources.files.pieces import joined, settled, without
 from fourcell.sources.files.profile import Row, is_comment
-from fourcell.sources.files.summaries import Nominee, Summaries, ends_in_bare_sums
+from fourcell.sources.files.summaries import Nominee, Summaries, column_sums, ends_in_bare_sums
 from fourcell.sources.files.summary_words import SummaryWord, summary_word
 from fourcell.sources.table import Column, Extract, Mark, Notation, Place, SkipKind, Skipped
 
@@ -43,6 +43,8 @@ class Body:
         # These are data after all if more data follows them.
         self._trailing: list[tuple[SkipKind, Row]] = []
         self._nominees: list[Nominee] = []
+        self._earlier: dict[int, float] | None = None
+        """Each column's sum over the rows already extracted."""
         for kind, row in layout.skipped:
             self._skip(kind, row)
 
@@ -84,8 +86,14 @@ class Body:
             word.is_sure and not self._profile.is_margin(column)
         )
 
-    def extract(self) -> Extract:
-        for kind, row in self._trailing:
+    @property
+    def rows(self) -> int:
+        """How many wait to be extracted."""
+        return self._starts[-1] + len(self._rows)
+
+    def extract(self, *, is_last: bool = True) -> Extract:
+        """The rows since the last extract."""
+        for kind, row in self._trailing if is_last else ():
             if kind == "totals":
                 self._keep_nominated(row)
             elif kind != "empty":
@@ -97,14 +105,21 @@ class Body:
             piece = bisect_right(starts, index) - 1
             return Place(unit, int(lines[piece][index - starts[piece]]))
 
-        columns = {index: joined(self._pieces.pop(index)) for index in list(self._pieces)}
-        summaries = Summaries(self._nominees, columns, self._layout, place_of_kept, self._notation)
-        columns, place = self._without_totals(summaries.positions(), columns, place_of_kept)
-        if ends_in_bare_sums(columns):
+        columns = {index: joined(pieces) for index, pieces in self._pieces.items()}
+        nominees, earlier = self._nominees, self._earlier
+        self._pieces = {index: [] for index in columns}
+        self._starts, self._lines, self._nominees = [0], [], []
+        summaries = Summaries(nominees, columns, self._layout, place_of_kept, self._notation)
+        totals = summaries.positions(is_first=earlier is None, is_last=is_last)
+        columns, place = self._without_totals(totals, columns, place_of_kept)
+        if not is_last:
+            self._earlier = column_sums(columns, earlier)
+            return Extract(columns, place, (), self._notation.likely, is_part=True)
+        if ends_in_bare_sums(columns, earlier):
             last = len(next(iter(columns.values()))) - 1
             columns, place = self._without_totals([last], columns, place)
         skipped = sorted(self._skipped.values(), key=lambda skip: skip.first)
-        return Extract(columns, place, tuple(skipped), self._notation.likely)
+        return Extract(columns, place, tuple(skipped), self._notation.likely, earlier is not None)
 
     def _without_totals(
         self, positions: list[int], columns: dict[int, Column], place: Callable[[int], Place]
@@ -127,7 +142,7 @@ class Body:
             # Behind a case's name, a word in place of a value is bad data.
             holds_values = index in self._pieces or index in self._profile.numeric
             if (word := summary_word(cell)) and not (holds_values and any(row.cells[:index])):
-                return Nominee(self._starts[-1] + len(self._rows), index, cell, word)
+                return Nominee(self.rows, index, cell, word)
         return None
 
     def _is_plainly_summary(self, row: Row, nominee: Nominee) -> bool:
@@ -172,7 +187,7 @@ class Body:
                     self._keep_nominated(row)
                 elif kind != "empty":
                     self._keep(row)
-                elif self._rows or self._lines:
+                elif self.rows or self._earlier is not None:
                     self._skip(kind, row)
 
     def _keep(self, row: Row) -> None:
@@ -225,7 +240,11 @@ class Body:
             columns = [
                 from_cells([row.cells[index] for row in self._rows]) for index in self._pieces
             ]
-            self._add_piece(columns, np.array([row.number for row in self._rows]))
+            span = range(self._rows[0].number, self._rows[-1].number + 1)
+            is_unbroken = len(span) == len(self._rows)
+            self._add_piece(
+                columns, span if is_unbroken else np.array([r.number for r in self._rows])
+            )
             self._rows = []
 
     def _add_piece(self, columns: Sequence[Column], lines: range | Indices) -> None:

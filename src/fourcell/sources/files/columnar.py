@@ -1,17 +1,16 @@
-"""Parquet and Arrow files, of which only the wanted columns are read."""
+"""Parquet and Arrow files, of which only the wanted columns are read, a slice at a time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Literal
 
 import polars as pl
 
 from fourcell.core.counts import Indices
-from fourcell.messages import tr
-from fourcell.messages.progress import progress
-from fourcell.sources.arrays import from_series
 from fourcell.sources.files.content import Content
-from fourcell.sources.table import Extract, Place
+from fourcell.sources.lazy_frames import extracts_of, rows_at
+from fourcell.sources.table import Extract, Place, rows_at_once
 
 
 class ColumnarTable:
@@ -28,23 +27,33 @@ class ColumnarTable:
             else:
                 self._frame = pl.read_ipc_stream(content.head(content.size)).lazy()
             self.names = self._frame.collect_schema().names()
+            self._rows: int = self._frame.select(pl.len()).collect().item()
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
-            with progress(tr("Reading {path}", path=self._content.name)):
-                yield
+            yield
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             raise self._content.damaged() from None
+        finally:
+            self._content.refuse_if_changed()
+
+    def _slice(self, columns: pl.Expr, start: int, rows: int) -> pl.DataFrame:
+        with self._reading():
+            frame = self._frame.select(columns).slice(start, rows).collect()
+        self._content.done((start + frame.height) / (self._rows or 1))
+        return frame
 
     def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
-        with self._reading():
-            return list(self._frame.select(pl.all().gather(positions)).collect().rows())
+        step = max(1, 2 * rows_at_once() // len(self.names))
+        starts = range(0, self._rows, step)
+        return rows_at(positions, ((step, partial(self._slice, pl.all(), s, step)) for s in starts))
 
-    def read(self, wanted: Sequence[int]) -> Extract:
-        with self._reading():
-            frame = self._frame.select(pl.nth(list(wanted))).collect()
-        columns = {
-            i: from_series(column, self.names[i]) for i, column in zip(wanted, frame, strict=True)
-        }
-        return Extract(columns, lambda index: Place("row", index + 1))
+    def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
+        step, columns = rows_at_once(), pl.nth(list(wanted))
+        frames = (self._slice(columns, start, step) for start in range(0, self._rows or 1, step))
+        return extracts_of(frames, wanted, _row, is_part=self._rows > step)
+
+
+def _row(index: int) -> Place:
+    return Place("row", index + 1)

@@ -5,15 +5,16 @@ import io
 import sys
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from fourcell.messages import InputError, quoted, tr
 
 ALWAYS_UNPACKED_BYTES = 256 * 2**20
 MAX_PACKING_RATIO = 200
 MAX_UNPACKED_BYTES = 4 * 2**30
+HELD_UNPACKED_BYTES = 128 * 2**20
 PIECE_BYTES = 2**22
 
 
@@ -25,6 +26,9 @@ class Content:
     open: Callable[[], BinaryIO]
     path: Path | None = None
     """Where these very bytes lie on disk."""
+    done: Callable[[float], None] = lambda share: None
+    """Takes the share that has been read, for a progress bar."""
+    has_changed: Callable[[], bool] = lambda: False
 
     def head(self, size: int) -> bytes:
         with self.open() as file:
@@ -35,6 +39,12 @@ class Content:
 
     def damaged(self) -> InputError:
         return self.refusal(tr("It is damaged or truncated. Save or download it again."))
+
+    def refuse_if_changed(self) -> None:
+        if self.has_changed():
+            raise self.refusal(
+                tr("It changed while it was being read. Try again once it is whole.")
+            )
 
     def limit_unpacked(self, size: int) -> None:
         limit = min(max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * self.size), MAX_UNPACKED_BYTES)
@@ -55,14 +65,12 @@ def content_of(path: Path) -> Content:
                 tr("Nothing is piped to standard input. Name a file in place of the dash.")
             )
         content = _in_memory("stdin", sys.stdin.buffer.read())
-    elif path.is_dir():
-        raise InputError(tr("{path} is a folder. Name a file in it.", path=quoted(path)))
     elif not path.exists():
         raise InputError(
             tr("There is no file {path}. Check its name and folder.", path=quoted(path))
         )
     elif path.is_file():
-        content = Content(str(path), path.stat().st_size, lambda: path.open("rb"), path.absolute())
+        content = _on_disk(path)
     elif path.is_fifo():
         content = _in_memory(str(path), path.read_bytes())
     else:
@@ -70,17 +78,36 @@ def content_of(path: Path) -> Content:
     return _unzipped(content) if content.head(2) == b"\x1f\x8b" else content
 
 
+def _on_disk(path: Path) -> Content:
+    def state() -> tuple[int, int]:
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    first = state()
+    return Content(
+        str(path),
+        first[0],
+        lambda: path.open("rb"),
+        path.absolute(),
+        has_changed=lambda: state() != first,
+    )
+
+
 def _in_memory(name: str, data: bytes) -> Content:
     return Content(name, len(data), lambda: io.BytesIO(data))
 
 
 def _unzipped(packed: Content) -> Content:
-    unpacked = io.BytesIO()
+    """Checked to its end first. A small one is then held, and a large one unpacked again."""
+    kept, size = io.BytesIO(), 0
     try:
         with packed.open() as raw, gzip.open(raw) as file:
             while piece := file.read(PIECE_BYTES):
-                unpacked.write(piece)
-                packed.limit_unpacked(unpacked.tell())
+                packed.limit_unpacked(size := size + len(piece))
+                if size <= HELD_UNPACKED_BYTES or packed.path is None:
+                    kept.write(piece)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise packed.damaged() from None
-    return _in_memory(packed.name, unpacked.getvalue())
+    if (path := packed.path) and size > HELD_UNPACKED_BYTES:
+        return replace(packed, size=size, open=lambda: cast("BinaryIO", gzip.open(path)), path=None)
+    return _in_memory(packed.name, kept.getvalue())

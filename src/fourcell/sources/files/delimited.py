@@ -8,8 +8,6 @@ import numpy as np
 import polars as pl
 
 from fourcell.core.counts import Indices
-from fourcell.messages import tr
-from fourcell.messages.progress import progress
 from fourcell.sources.files import regular
 from fourcell.sources.files.body import Body
 from fourcell.sources.files.content import Content
@@ -20,7 +18,7 @@ from fourcell.sources.files.summaries import Nominee
 from fourcell.sources.files.summary_words import PATTERN, summary_word
 from fourcell.sources.files.text import MAX_LINE_CHARACTERS, Lines, open_text
 from fourcell.sources.reading import Reading
-from fourcell.sources.table import Extract, Mark, Notation, Place
+from fourcell.sources.table import Extract, Mark, Notation, Place, rows_at_once
 
 
 class DelimitedTable:
@@ -91,21 +89,24 @@ class DelimitedTable:
         with_points = filter(self._has_points, profile.numeric.intersection(marks))
         return "." if all(marks[index] == "." for index in with_points) else None
 
-    def read(self, wanted: Sequence[int]) -> Extract:
+    def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
         marks = {index: self._sure_mark(index) for index in wanted}
         notation = Notation(self._stated_mark, self._likely_mark(marks))
         body = Body(self._layout, marks, "line", notation)
-        description = tr("Reading {path}", path=self._content.name)
-        with self._lines() as (lines, _), progress(description, self._content.size) as done:
+        with self._lines() as (lines, _):
             body.add_rows(self._rows(lines, self._sample_end))
             while block := lines.block():
                 if not self._add_regular(body, block, lines, marks):
                     body.add_rows(self._rows(lines, lines.put_back(block)))
-                done(lines.bytes_read)
+                self._content.done(lines.bytes_read / self._content.size)
+                if body.rows >= rows_at_once():
+                    yield body.extract(is_last=False)
             body.add_rows(self._rows(lines))
-        return body.extract()
+        self._content.refuse_if_changed()
+        yield body.extract()
 
     def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        self._content.refuse_if_changed()
         with self._lines() as (lines, _):
             return rows_numbered(self._rows(lines), places, len(self.names))
 

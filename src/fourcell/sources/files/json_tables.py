@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from fourcell.messages import tr
-from fourcell.messages.progress import progress
 from fourcell.sources.column_names import is_known_name, plain_name
 from fourcell.sources.files.content import Content
 from fourcell.sources.frames import FrameTable
@@ -23,25 +22,23 @@ def looks_like_json(start: str) -> bool:
 
 
 def open_json(content: Content, text: str, asked: Sequence[str]) -> FrameTable:
-    with progress(tr("Reading {path}", path=content.name), len(text)) as done:
-        values, lines = _documents(content, text, done)
-        try:
-            columns = _columns(values[0], asked) if len(values) == 1 else _from_rows(values)
-        except (TypeError, KeyError, AttributeError, ValueError):
-            raise content.refusal(
-                tr("Its JSON is not a table. Give a list of objects, one for each case.")
-            ) from None
+    values, lines = _documents(content, text)
+    try:
+        columns = _columns(values[0], asked) if len(values) == 1 else _from_rows(values)
+    except (TypeError, KeyError, AttributeError, ValueError):
+        raise content.refusal(
+            tr("Its JSON is not a table. Give a list of objects, one for each case.")
+        ) from None
+    numbers = np.array(lines)
 
     def place(index: int) -> Place:
-        return Place("line", lines[index]) if len(values) > 1 else Place("row", index + 1)
+        return Place("line", int(numbers[index])) if len(numbers) > 1 else Place("row", index + 1)
 
     names = [name for name, _ in columns]
     return FrameTable(names, lambda index: np.fromiter(columns[index][1], object), place)
 
 
-def _documents(
-    content: Content, text: str, done: Callable[[float], None]
-) -> tuple[list[Any], list[int]]:
+def _documents(content: Content, text: str) -> tuple[list[Any], list[int]]:
     """Each JSON value in the text, and the line that it starts on."""
     decoder, values, lines = json.JSONDecoder(), [], []
     start = end = 0
@@ -59,7 +56,7 @@ def _documents(
         values.append(value)
         lines.append(line)
         if len(values) % _VALUES_IN_A_STEP == 0:
-            done(end)
+            content.done(end / len(text))
     return values, lines
 
 

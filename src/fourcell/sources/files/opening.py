@@ -1,13 +1,17 @@
 """Which kind of file this is. Its content decides, since names mislead."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from fourcell.messages import InputError, option, quoted, tr
+from fourcell.messages import InputError, option, printable, quoted, tr, trn
+from fourcell.messages.progress import progress
 from fourcell.sources.files.columnar import ColumnarTable
 from fourcell.sources.files.content import Content, content_of
+from fourcell.sources.files.finding import several_files
+from fourcell.sources.files.joined import JoinedTable
 from fourcell.sources.reading import Reading
 from fourcell.sources.table import Table
 
@@ -29,10 +33,50 @@ def _reading_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_file(path: Path, asked: Sequence[str], reading: Reading) -> Iterator[tuple[Table, str]]:
+def open_files(
+    paths: Sequence[Path], asked: Sequence[str], reading: Reading
+) -> Iterator[tuple[Table, str]]:
     """The table, and how a report names it. `asked` are the column names that the user gave."""
+    with progress(tr("Reading {path}", path=paths[0])) as done:
+        with _reading_errors(paths[0]):
+            found = several_files(paths)
+        if found is None:
+            with _open_file(paths[0], asked, reading, done) as opened:
+                yield opened
+            return
+        files = found.files
+
+        @contextmanager
+        def part(index: int) -> Iterator[Table]:
+            with (
+                naming(found.names[index]),
+                _open_file(
+                    files[index], asked, reading, lambda share: done((index + share) / len(files))
+                ) as (table, _),
+            ):
+                yield table
+
+        origin = trn("{folder} ({n} file)", "{folder} ({n} files)", len(files), folder=found.folder)
+        yield JoinedTable(found.names, part), origin
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """An error that does not yet say which file it is about gets its name in front."""
+    try:
+        yield
+    except InputError as error:
+        if quoted(file)[1:] in str(error):
+            raise
+        raise InputError(f"{printable(file)}: {error}") from None
+
+
+@contextmanager
+def _open_file(
+    path: Path, asked: Sequence[str], reading: Reading, done: Callable[[float], None]
+) -> Iterator[tuple[Table, str]]:
     with _reading_errors(path):
-        table, origin, encoding = _open(content_of(path), asked, reading)
+        table, origin, encoding = _open(replace(content_of(path), done=done), asked, reading)
         try:
             yield table, origin
         except InputError as error:

@@ -1,5 +1,6 @@
 """Which rows sum up the others. A word only nominates a row; its numbers or its place confirm."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -36,19 +37,32 @@ class Nominee(NamedTuple):
     word: SummaryWord
 
 
-def ends_in_bare_sums(columns: Mapping[int, Column]) -> bool:
-    """Whether the last row has no label, and holds only each column's sum."""
-    numbers = [column for column in columns.values() if isinstance(column, np.ndarray)]
-    if len(numbers) < len(columns) or len(numbers[0]) <= _FEWEST_SUMMED:
-        return False
-    filled = [column for column in numbers if not np.isnan(column[-1])]
+def column_sums(
+    columns: Mapping[int, Column], earlier: Mapping[int, float] | None
+) -> dict[int, float]:
+    """NaN for a column that has text or gaps."""
     with np.errstate(all="ignore"):
-        return bool(filled) and all(
-            0 < abs(column[-1]) < np.inf
-            and np.isclose(column[-1], column[:-1].sum(dtype=np.float64), rtol=1e-9, atol=0)
-            and np.count_nonzero(column[:-1]) > 1
-            for column in filled
-        )
+        return {
+            index: (earlier[index] if earlier else 0.0)
+            + (float(column.sum(dtype=np.float64)) if isinstance(column, np.ndarray) else np.nan)
+            for index, column in columns.items()
+        }
+
+
+def ends_in_bare_sums(columns: Mapping[int, Column], earlier: Mapping[int, float] | None) -> bool:
+    """Whether the last row has no label, and holds only each column's sum."""
+    numbers = {at: column for at, column in columns.items() if isinstance(column, np.ndarray)}
+    rows = len(next(iter(columns.values())))
+    if len(numbers) < len(columns) or rows <= (0 if earlier else _FEWEST_SUMMED):
+        return False
+    filled = {at: column for at, column in numbers.items() if not np.isnan(column[-1])}
+    sums = column_sums({at: column[:-1] for at, column in filled.items()}, earlier)
+    return bool(filled) and all(
+        0 < abs(column[-1]) < np.inf
+        and math.isclose(column[-1], sums[at], rel_tol=1e-9)
+        and np.count_nonzero(column[:-1]) + bool(earlier and earlier[at]) * 2 > 1
+        for at, column in filled.items()
+    )
 
 
 class Summaries:
@@ -65,25 +79,30 @@ class Summaries:
         self._rows = len(next(iter(columns.values())))
         self._overall: dict[tuple[int, Statistic], list[float]] = {}
 
-    def positions(self) -> list[int]:
+    def positions(self, *, is_first: bool, is_last: bool) -> list[int]:
         """Rows with the same word stand or fall together, since a category may add up by chance."""
         alike: defaultdict[tuple[int, str], list[Nominee]] = defaultdict(list)
         for nominee in self._nominees:
             alike[nominee.column, nominee.cell.casefold()].append(nominee)
         found: set[int] = set()
         for rows in alike.values():
-            if self._are_summaries(rows, found):
+            is_lone_at_the_end = (
+                is_last and len(rows) == 1 and self._is_below_all(rows[0], is_first)
+            )
+            if (is_lone_at_the_end and self._is_footer(rows[0], found)) or self._are_summaries(
+                rows
+            ):
                 found.update(row.position for row in rows)
+            elif is_lone_at_the_end and not is_first:
+                self._refuse_unless_category(rows[0])
         return sorted(found)
 
-    def _are_summaries(self, rows: Sequence[Nominee], found: set[int]) -> bool:
+    def _are_summaries(self, rows: Sequence[Nominee]) -> bool:
         first, tried = rows[0], rows[:_MOST_TRIED]
 
         def mostly(holds: Callable[[Nominee], bool]) -> bool:
             return 2 * sum(map(holds, tried)) > len(tried)
 
-        if len(rows) == 1 and self._is_footer(first, found):
-            return True
         if first.word.is_plain and self._identifies_rows(first.column):
             return True
         if mostly(self._is_blank) or mostly(self._adds_up):
@@ -106,10 +125,23 @@ class Summaries:
         has_names = profile.distinct(column) >= _FEWEST_NAMES and not profile.is_categorical(column)
         return column not in self._columns and (has_names or (bool(name) and names_rows(name)))
 
+    def _is_below_all(self, row: Nominee, is_first: bool) -> bool:
+        return bool(row.position > self._cases[-1]) if len(self._cases) else not is_first
+
+    def _refuse_unless_category(self, row: Nominee) -> None:
+        """Its numbers cannot be tried against rows that are no longer held."""
+        if row.word.is_plain and not self._layout.profile.times_seen(row.column, row.cell):
+            raise InputError(
+                tr(
+                    "{value} at {place} may sum up the rows above it. Remove the row, or reword "
+                    "that cell if it is a case.",
+                    value=quoted(row.cell),
+                    place=self._place(row.position),
+                )
+            )
+
     def _is_footer(self, row: Nominee, found: set[int]) -> bool:
         """Under all the cases: below another summary, or a word that can be no category."""
-        if len(self._cases) == 0 or row.position < self._cases[-1]:
-            return False
         if row.position - 1 in found or row.word.is_sure:
             return True
         if row.column in self._columns:

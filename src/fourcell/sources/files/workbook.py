@@ -10,7 +10,6 @@ import python_calamine as calamine
 
 from fourcell.core.counts import Indices
 from fourcell.messages import InputError, listed, nearest, option, quoted, tr
-from fourcell.messages.progress import progress
 from fourcell.sources.column_names import plain_name
 from fourcell.sources.files.body import Body
 from fourcell.sources.files.content import Content
@@ -47,12 +46,11 @@ class SheetTable:
     def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
         return rows_numbered(self._rows(), places, len(self.names))
 
-    def read(self, wanted: Sequence[int]) -> Extract:
+    def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
         stated, shown = self._notation.stated, self._layout.profile.marks
         marks = {index: stated or shown.get(index) for index in wanted}
         body = Body(self._layout, marks, "row", self._notation)
-        with progress(tr("Reading {path}", path=self.sheet_name)):
-            body.add_rows(self._rows())
+        body.add_rows(self._rows())
         extract = body.extract()
         for index, column in extract.columns.items():
             if is_empty(column):
@@ -64,7 +62,7 @@ class SheetTable:
                         name=quoted(self.names[index]),
                     )
                 )
-        return extract
+        yield extract
 
 
 def _cell(value: object) -> Cell:
@@ -77,7 +75,7 @@ def _cell(value: object) -> Cell:
 
 def open_workbook(content: Content, asked: Sequence[str], reading: Reading) -> SheetTable:
     try:
-        with progress(tr("Reading {path}", path=content.name)), content.open() as file:
+        with content.open() as file:
             if content.head(2) == b"PK":
                 _check_archive(content)
             book = calamine.CalamineWorkbook.from_filelike(file)

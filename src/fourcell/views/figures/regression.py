@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 
 from fourcell.analysis.error_landscape import BinnedErrors, bin_errors
 from fourcell.analysis.result import Result
-from fourcell.core.regression import Errors
+from fourcell.core.counts import Floats
 from fourcell.messages import tr
 from fourcell.views import formats
 from fourcell.views.figures import style
@@ -26,33 +26,43 @@ class Fit:
     name: str
     truth_name: str
     colour: str
-    errors: Errors
+    dots: Floats | None
+    """Each case's truth and prediction, where they are few."""
     binned: BinnedErrors
     guess: float
 
 
 def fits_of(result: Result, guess: float) -> list[Fit]:
     truth = result.data.truth or ""
+    has_dots = result.data.rows <= MOST_DOTS and not result.data.is_on_a_cluster
     return [
-        Fit(m.name, truth, style.colour(index), m.errors, bin_errors(m.errors, guess), guess)
+        Fit(
+            m.name,
+            truth,
+            style.colour(index),
+            m.errors.every_case() if has_dots else None,
+            bin_errors(m.errors, guess),
+            guess,
+        )
         for index, m in enumerate(result.models)
         if m.errors
     ]
 
 
 def against_truth(fit: Fit, slot: Slot) -> None:
-    truth, edges = fit.errors.truth, fit.binned.edges
-    is_binned = len(truth) > MOST_DOTS
+    edges, is_binned = fit.binned.edges, fit.dots is None
     slot.title(tr("Predicted against actual"), fit.name)
     x_label = f"{tr('Truth')}: {fit.truth_name}"
     axes = slot.chart("predicted", x_label, tr("Predicted"), spare=_KEY_ROOM * is_binned)
     span = padded(min(edges[0], fit.guess), max(edges[-1], fit.guess))
     axes.set(xlim=span, ylim=span)
-    if is_binned:
+    if fit.dots is None:
         _density(axes, fit, slot)
     else:
-        size, alpha = (26, 0.8) if len(truth) <= 100 else (9, 0.45)
-        axes.scatter(truth, fit.errors.predicted, size, color=fit.colour, alpha=alpha, linewidths=0)
+        size, alpha = (26, 0.8) if len(fit.dots) <= 100 else (9, 0.45)
+        axes.scatter(
+            fit.dots[:, 0], fit.dots[:, 1], size, color=fit.colour, alpha=alpha, linewidths=0
+        )
     (exact,) = axes.plot(span, span, **style.THRESHOLD)
     baseline = axes.axhline(fit.guess, label="baseline", **style.BASELINE)
     slot.legend(axes, [(exact, tr("No error")), (baseline, tr("Baseline"))])

@@ -2,6 +2,7 @@
 
 from fourcell.analysis.result import Result
 from fourcell.messages import InputError, speaking, tr
+from fourcell.sources.frames import stays_on_cluster
 from fourcell.views.document import Bullets, Paragraph
 from fourcell.views.findings import findings_section
 from fourcell.views.json import Json
@@ -31,6 +32,8 @@ def board_html(result: Result, *, with_rows: bool, whole_page: bool = True) -> s
         raise InputError(
             tr("A page shows at most {limit} models. Give it fewer columns.", limit=MAX_MODELS)
         )
+    if with_rows and result.data.is_on_a_cluster:
+        raise stays_on_cluster("include_rows")
     if not with_rows:
         result = result.without_rows()
     has_amounts = any(role.startswith("cost") for role in result.columns)

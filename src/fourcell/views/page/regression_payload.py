@@ -4,7 +4,8 @@ import numpy as np
 
 from fourcell.analysis.error_landscape import bin_errors
 from fourcell.analysis.result import Model, Result
-from fourcell.core.regression import ERROR_METRICS, Errors
+from fourcell.core.errors import Errors
+from fourcell.core.regression import ERROR_METRICS
 from fourcell.views.json import Json
 from fourcell.views.page.payload import has_room_for_dots, metric_rows, short_name
 from fourcell.views.regression import baseline_sentence
@@ -35,7 +36,7 @@ def _model(model: Model, errors: Errors, guess: float, with_dots: bool) -> Json:
         "errors": binned.errors.tolist(),
         "baselineErrors": binned.baseline_errors.tolist(),
         "metrics": metric_rows(model, ERROR_METRICS),
-        "rows": np.column_stack([errors.truth, errors.predicted]).tolist() if with_dots else None,
+        "rows": errors.every_case().tolist() if with_dots else None,
         "largest": [
             error._asdict() | {"place": str(error.place)} for error in model.largest_errors
         ],

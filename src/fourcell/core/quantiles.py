@@ -1,0 +1,49 @@
+"""Exact order statistics of sizes that lie in many parts, with no sort and no row moved."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from fourcell.core.counts import Floats
+from fourcell.core.parts import Parts
+from fourcell.core.threads import Item
+
+_BITS = 16
+_DIGITS = 1 << _BITS
+
+
+def sizes_at(
+    parts: Parts[Item],
+    weighed: Callable[[Item], tuple[Floats, Sequence[Floats | None]]],
+    ranks: Sequence[float],
+) -> list[float]:
+    """For each rank, the least size with at least that much weight at or below it.
+
+    `weighed` gives a part's sizes, and their weights for each rank. A float of 0 or more is
+    ordered as its bits are, so each pass settles the next 16 of them.
+    """
+    found, lacking = [0] * len(ranks), list(ranks)
+    for shift in range(64 - _BITS, -1, -_BITS):
+
+        def histograms(
+            part: Item, known: Sequence[int] = tuple(found), shift: int = shift
+        ) -> Floats:
+            sizes, weights = weighed(part)
+            high = sizes.view(np.int64) >> shift
+            counts = np.empty((len(known), _DIGITS))
+            for index, (start, weight) in enumerate(zip(known, weights, strict=True)):
+                (rows,) = (high >> _BITS == start).nonzero()
+                digits = high.take(rows) & (_DIGITS - 1)
+                counts[index] = np.bincount(
+                    digits, None if weight is None else weight[rows], _DIGITS
+                )
+            return counts
+
+        for index, counts in enumerate(parts.fold(histograms)):
+            (digits,) = (counts > 0).nonzero()
+            below = np.append(0, counts[digits].cumsum())
+            at = int(below[1:-1].searchsorted(lacking[index]))
+            found[index] = found[index] << _BITS | int(digits[at])
+            lacking[index] -= below[at]
+    sizes: list[float] = np.array(found, np.int64).view(np.float64).tolist()
+    return sizes

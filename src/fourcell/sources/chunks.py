@@ -1,0 +1,187 @@
+"""Some rows, parsed on their own; and a survey of them, from which all rows are judged together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from fourcell.core.counts import Floats, Indices, Scores
+from fourcell.messages import InputError, quoted, tr
+from fourcell.sources.columns import Task
+from fourcell.sources.labels import MAX_LABELS, Labels, as_labels, limit_labels
+from fourcell.sources.loads import NUMERIC_ROLES, as_segments, checked_load, too_many_segments
+from fourcell.sources.missing import Attendance, Gap, missing_numbers, rows_to_keep
+from fourcell.sources.numbers import numbers_and_styles
+from fourcell.sources.table import Extract, Mark, Notation, Place, Styles
+
+MAX_REGRESSION_VALUE = 1e290
+"""Leaves room to sum the errors of any number of rows."""
+
+
+class Chunk(NamedTuple):
+    """The complete rows. The truth comes first: among the labels, or else among the numbers."""
+
+    labels: list[Labels]
+    numbers: list[Scores]
+    loads: dict[str, Floats]
+    segment: Labels | None
+    kept: Indices | None
+    """Their positions among the rows read, or None where they are all of them."""
+
+    @property
+    def weight(self) -> Floats | None:
+        return self.loads.get("weight", self.loads.get("count"))
+
+    @property
+    def bytes(self) -> int:
+        codes = (column.codes for column in (*self.labels, self.segment) if column)
+        arrays = (*codes, *self.numbers, *self.loads.values(), self.kept)
+        return sum(array.nbytes for array in arrays if array is not None)
+
+
+class Survey(NamedTuple):
+    rows: Attendance
+    total: float
+    """The summed weight."""
+    labels: list[tuple[str, list[str]]]
+    """Each column's name and spellings."""
+    segment: tuple[str, list[str]] | None
+    styles: dict[str, Styles]
+    """By column. The float types of scores are among them."""
+
+    def followed_by(self, more: "Survey") -> "Survey":
+        labels = list(map(_united, self.labels, more.labels))
+        segment = self.segment and more.segment and _united(self.segment, more.segment)
+        for name, spellings in labels:
+            limit_labels(len(spellings), name)
+        if segment and len(segment[1]) > MAX_LABELS:
+            raise too_many_segments(segment[0])
+        styles = {
+            name: {style: (self.rows.read + row, text) for style, (row, text) in later.items()}
+            | self.styles[name]
+            for name, later in more.styles.items()
+        }
+        rows = self.rows.followed_by(more.rows)
+        return Survey(rows, self.total + more.total, labels, segment, styles)
+
+
+def _united(a: tuple[str, list[str]], b: tuple[str, list[str]]) -> tuple[str, list[str]]:
+    return a[0], list(dict.fromkeys(a[1] + b[1]))
+
+
+Parsed = tuple[Chunk, Survey]
+
+
+def joined(parts: Sequence[Parsed]) -> Parsed:
+    survey = reduce(Survey.followed_by, (survey for _, survey in parts))
+    if len(parts) == 1 or not survey.rows.kept:
+        return parts[0][0], survey
+    starts = accumulate((own.rows.read for _, own in parts), initial=0)
+    filled = [
+        (*part, start) for part, start in zip(parts, starts, strict=False) if part[1].rows.kept
+    ]
+    labels, numbers, loads, segments, _ = zip(*(chunk for chunk, *_ in filled), strict=True)
+    kept = None
+    if survey.rows.kept < survey.rows.read:
+        kept = np.concatenate(
+            [
+                start + (np.arange(own.rows.read) if c.kept is None else c.kept)
+                for c, own, start in filled
+            ]
+        )
+    chunk = Chunk(
+        list(map(Labels.joined, zip(*labels, strict=True))),
+        list(map(np.concatenate, zip(*numbers, strict=True))),
+        {role: np.concatenate([some[role] for some in loads]) for role in loads[0]},
+        segments[0] and Labels.joined(segments),
+        kept,
+    )
+    return chunk, survey
+
+
+@dataclass(frozen=True)
+class Parser:
+    """What each column is for, by its index in the table."""
+
+    task: Task
+    names: Sequence[str]
+    columns: Sequence[int]
+    """The truth, and then the outputs."""
+    others: Mapping[str, int]
+    decimal: Mark | None
+
+    @property
+    def labelled(self) -> int:
+        """How many of the first columns hold labels."""
+        return {"scores": 1, "regression": 0}.get(self.task, len(self.columns))
+
+    def __call__(self, extract: Extract) -> Parsed:
+        names, columns, place = self.names, extract.columns, extract.place
+        notation = Notation(self.decimal, extract.likely_mark, extract.is_part)
+        styles: dict[str, Styles] = {}
+
+        def numbers_in(at: int) -> Scores:
+            numbers, styles[names[at]] = numbers_and_styles(columns[at], names[at], place, notation)
+            return numbers
+
+        load_at = {role: at for role, at in self.others.items() if role in NUMERIC_ROLES}
+        number_at, by = self.columns[self.labelled :], self.others.get("by")
+        chunk = Chunk(
+            [as_labels(columns[at], names[at]) for at in self.columns[: self.labelled]],
+            [numbers_in(at) for at in number_at],
+            {r: checked_load(r, numbers_in(at), names[at], place) for r, at in load_at.items()},
+            None if by is None else as_segments(columns[by], names[by]),
+            None,
+        )
+        missing = [
+            *map(Labels.missing, chunk.labels),
+            *map(missing_numbers, (*chunk.numbers, *chunk.loads.values())),
+        ]
+        gaps = list(map(Gap, (names[at] for at in (*self.columns, *load_at.values())), missing))
+        kept, rows = rows_to_keep(len(extract), gaps, chunk.weight)
+        if kept is not None:
+            chunk = _only(kept, chunk)
+        for index, at in enumerate(number_at if rows.kept else ()):
+            numbers = chunk.numbers[index]
+            if self.task == "regression":
+                chunk.numbers[index] = _measurable(numbers, names[at], kept, place)
+            else:
+                styles[names[at]][numbers.dtype.name] = (0, "")
+        return chunk, Survey(
+            rows,
+            rows.kept if chunk.weight is None else float(chunk.weight.sum()),
+            [(column.name, column.spellings) for column in chunk.labels],
+            (chunk.segment.name, chunk.segment.spellings) if chunk.segment else None,
+            styles,
+        )
+
+
+def _only(kept: Indices, chunk: Chunk) -> Chunk:
+    return Chunk(
+        [column[kept] for column in chunk.labels],
+        [column[kept] for column in chunk.numbers],
+        {role: column[kept] for role, column in chunk.loads.items()},
+        chunk.segment and chunk.segment[kept],
+        kept,
+    )
+
+
+def _measurable(
+    numbers: Scores, name: str, kept: Indices | None, place: Callable[[int], Place]
+) -> Scores:
+    numbers = numbers.astype(np.float64, copy=False)
+    if max(-numbers.min(), numbers.max()) > MAX_REGRESSION_VALUE:
+        first = int((np.abs(numbers) > MAX_REGRESSION_VALUE).argmax())
+        raise InputError(
+            tr(
+                "Column {name} holds {value} at {place}, too large to measure an error from. "
+                "Correct it or remove the row.",
+                name=quoted(name),
+                value=numbers[first],
+                place=place(first if kept is None else int(kept[first])),
+            )
+        )
+    return numbers

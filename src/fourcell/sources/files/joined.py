@@ -1,0 +1,105 @@
+"""Several files as one table. Each is read as it would be alone."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
+from urllib.parse import unquote
+
+import numpy as np
+import polars as pl
+
+from fourcell.core.counts import Indices
+from fourcell.messages import InputError, listed, quoted, tr
+from fourcell.sources.table import Extract, Place, Table
+
+_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
+
+
+class JoinedTable:
+    def __init__(
+        self, files: Sequence[str], opened: Callable[[int], AbstractContextManager[Table]]
+    ) -> None:
+        """`opened` takes a file's index."""
+        self._files = files
+        self._opened = opened
+        with opened(0) as first:
+            self.names, self.advice = self._names(0, first), first.advice
+        self._starts = [0]
+
+    def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
+        for index, file in enumerate(self._files):
+            rows, given = 0, _partition_values(file)
+            with self._opened(index) as table:
+                own = self._columns(index, table)
+                inside = [own[at] for at in wanted if own[at] < len(table.names)]
+                for extract in table.read(inside or [0]):
+                    columns = {
+                        at: extract.columns[own[at]]
+                        if own[at] in inside
+                        else pl.repeat(
+                            given[self.names[at]], len(extract), dtype=pl.String, eager=True
+                        )
+                        for at in wanted
+                    }
+                    rows += len(extract)
+                    yield _of_file(file, replace(extract, columns=columns))
+            self._starts.append(self._starts[-1] + rows)
+
+    def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
+        homes = np.searchsorted(self._starts, positions, "right") - 1
+        found: dict[int, Sequence[object]] = {}
+        for index in np.unique(homes).tolist():
+            (asked,) = (homes == index).nonzero()
+            given = _partition_values(self._files[index])
+            with self._opened(index) as table:
+                own = self._columns(index, table)
+                added = [given[name] for name in self._names(index, table)[len(table.names) :]]
+                rows = table.cells_of(
+                    positions[asked] - self._starts[index], [places[a] for a in asked]
+                )
+            for at, row in zip(asked.tolist(), rows, strict=True):
+                found[at] = list(map([*row, *added].__getitem__, own))
+        return [found[at] for at in range(len(places))]
+
+    def _names(self, index: int, table: Table) -> list[str]:
+        given = _partition_values(self._files[index])
+        return [*table.names, *(name for name in given if name not in table.names)]
+
+    def _columns(self, index: int, table: Table) -> list[int]:
+        """Where each of the first file's columns is in this one."""
+        names = self._names(index, table)
+        if names == self.names:
+            return list(range(len(names)))
+        if sorted(names) == sorted(self.names) and len(set(names)) == len(names):
+            return list(map(names.index, self.names))
+        raise InputError(
+            tr(
+                "From its first row, {file} has the columns {names}, but {first} has {expected}. "
+                "Give every part the same columns, or leave that file out.",
+                file=quoted(self._files[index]),
+                names=listed(_odd_first(names, self.names)),
+                first=quoted(self._files[0]),
+                expected=listed(_odd_first(self.names, names)),
+            )
+        )
+
+
+def _odd_first(names: Sequence[str], others: Sequence[str]) -> list[str]:
+    return sorted(names, key=others.__contains__)
+
+
+def _partition_values(file: str) -> dict[str, str | None]:
+    """Spark, Hive and Polars move a column into folder names such as month=3."""
+    pairs = (folder.split("=", 1) for folder in file.split("/")[:-1] if "=" in folder)
+    return {unquote(name): None if value == _NO_VALUE else unquote(value) for name, value in pairs}
+
+
+def _of_file(file: str, extract: Extract) -> Extract:
+    skipped = (skip._replace(first=skip.first._replace(file=file)) for skip in extract.skipped)
+    place = partial(_place_in, file, extract.place)
+    return replace(extract, place=place, skipped=tuple(skipped), is_part=True)
+
+
+def _place_in(file: str, place: Callable[[int], Place], index: int) -> Place:
+    return place(index)._replace(file=file)

@@ -1,0 +1,1 @@
+"""A PySpark DataFrame, counted on its executors."""

@@ -1,0 +1,86 @@
+"""A table's rows, read once and kept: in memory while they fit, and on disk from then on."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from fourcell.core import parts
+from fourcell.core.parts import Parts
+from fourcell.core.threads import map_on_threads
+from fourcell.sources.chunks import Chunk, Parsed, Parser, Survey, joined
+from fourcell.sources.dataset import Home
+from fourcell.sources.local_parts import LocalParts, hold
+from fourcell.sources.shelf import Shelf
+from fourcell.sources.table import Extract, Place, SkipKind, Skipped
+
+HELD_BYTES = 192 << 20
+"""Counting in memory takes up to four times as much."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    chunks: Parts[Chunk]
+    surveys: Mapping[int, Survey]
+    """By the chunks' numbers, in order."""
+    place: Callable[[int], Place]
+    """By a row's position among all that were read."""
+    home: Home
+    skipped: tuple[Skipped, ...] = ()
+
+
+def store(extracts: Iterable[Extract], parser: Parser) -> Stored:
+    reader, shelf, size = _Reader(), None, 0
+    fetchers: list[Callable[[], Chunk]] = []
+    surveys: list[Survey] = []
+    for chunk, survey in _gathered(reader.parsed(extracts, parser)):
+        size += chunk.bytes
+        if shelf is None and size > HELD_BYTES and reader.comes_in_parts:
+            shelf = Shelf()
+            fetchers = [shelf.put(fetch()) for fetch in fetchers]
+        fetchers.append(shelf.put(chunk) if shelf else hold(chunk))
+        surveys.append(survey)
+    return Stored(
+        LocalParts(dict(enumerate(fetchers)), shelf is not None),
+        dict(enumerate(surveys)),
+        reader.place,
+        "disk" if shelf else "memory",
+        tuple(reader.skipped.values()),
+    )
+
+
+@dataclass
+class _Reader:
+    """Remembers of each extract all but its values."""
+
+    starts: list[int] = field(default_factory=lambda: [0])
+    places: list[Callable[[int], Place]] = field(default_factory=list)
+    skipped: dict[SkipKind, Skipped] = field(default_factory=dict)
+    comes_in_parts: bool = False
+
+    def parsed(self, extracts: Iterable[Extract], parser: Parser) -> Iterator[Parsed]:
+        for extract in extracts:
+            self.comes_in_parts = extract.is_part
+            self.starts.append(self.starts[-1] + len(extract))
+            self.places.append(extract.place)
+            for skip in extract.skipped:
+                known = self.skipped.get(skip.kind, skip._replace(rows=0))
+                self.skipped[skip.kind] = known._replace(rows=known.rows + skip.rows)
+            pieces = extract.pieces(parts.PART_ROWS if extract.is_part else len(extract) or 1)
+            yield from map_on_threads(parser, pieces, worthwhile=len(pieces) > 1)
+
+    def place(self, position: int) -> Place:
+        index = bisect_right(self.starts, position) - 1
+        return self.places[index](position - self.starts[index])
+
+
+def _gathered(parsed: Iterable[Parsed]) -> Iterator[Parsed]:
+    """Small chunks are joined, since every pass pays for each one."""
+    waiting: list[Parsed] = []
+    rows = 0
+    for chunk, survey in parsed:
+        waiting.append((chunk, survey))
+        if 2 * (rows := rows + survey.rows.read) >= parts.PART_ROWS:
+            yield joined(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield joined(waiting)

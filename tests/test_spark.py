@@ -1,0 +1,143 @@
+"""Real Spark, with two executor threads, on loopback."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import polars as pl
+import pytest
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as sql
+from same_report import assert_same, outcome, random_case
+
+import fourcell as fc
+from fourcell.core import parts, spread_scores
+from fourcell.sources import dataset
+from fourcell.sources.spark import parts as spark_parts
+
+pytestmark = pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas")
+
+NAMED = {"truth": "y", "score": "s", "best": "f1", "resamples": 0}
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    with patch.dict(os.environ, PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1"):
+        session = (
+            SparkSession.builder.master("local[2]")
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.driver.bindAddress", "127.0.0.1")
+            .config("spark.ui.enabled", "false")
+            .config("spark.ui.showConsoleProgress", "false")
+            .config("spark.local.dir", str(tmp_path_factory.mktemp("spark")))
+            .config("spark.sql.execution.arrow.maxRecordsPerBatch", "10")
+            .getOrCreate()
+        )
+        yield session
+        session.stop()
+
+
+def on_spark(spark, **columns):
+    return spark.createDataFrame(pl.DataFrame(columns).to_arrow())
+
+
+def made_up(spark, rows):
+    truth = (sql.rand(1) < 0.5).cast("int")
+    return spark.range(rows, numPartitions=2).select(truth.alias("y"), sql.rand(2).alias("s"))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_spark_gives_the_report_of_arrays(spark, monkeypatch, seed):
+    frame, call, options = random_case(seed)
+    expected = outcome(call, {column.name: column.to_numpy() for column in frame}, options)
+    monkeypatch.setattr(parts, "PART_ROWS", 30)
+    monkeypatch.setattr(spread_scores, "FEW_POSITIVES", (0, 1000)[seed % 2])
+    rows = spark.createDataFrame(frame.to_arrow()).coalesce(2)
+    assert_same(outcome(call, rows, options), expected)
+
+
+def test_results_of_many_parts_are_merged_on_the_executors(spark, monkeypatch):
+    monkeypatch.setattr(parts, "PART_ROWS", 10)
+    monkeypatch.setattr(spark_parts, "_MOST_RESULTS", 2)
+    rows = on_spark(spark, label=[1, 0, 0] * 30, prediction=[1, 1, 0] * 30)
+    assert fc.report(rows).decision.cells == (30, 30, 0, 30)
+
+
+def test_the_driver_gets_no_rows_and_the_cache_is_freed(spark, monkeypatch):
+    rows, collected, sizes = 200_000, spark_parts._collected, []
+
+    def measured(frame):
+        records = collected(frame)
+        sizes.extend(len(record.pickled) for record in records)
+        return records
+
+    def cached():
+        gc.collect()
+        return spark.sparkContext._jsc.getPersistentRDDs().size()
+
+    before = cached()
+    monkeypatch.setattr(spark_parts, "_collected", measured)
+    monkeypatch.setattr(spread_scores, "FEW_POSITIVES", 100)
+    report = fc.report(made_up(spark, rows), **NAMED)
+    assert sum(report.decision.cells) == rows
+    assert 0 < sum(sizes) < rows / 10
+    assert cached() > before
+    del report
+    assert cached() == before
+
+
+def test_a_source_that_changes_between_passes_is_detected(spark):
+    noise = sql.udf(lambda: float(np.random.default_rng().random()), "double", useArrow=False)
+    rows = made_up(spark, 50).withColumn("s", noise.asNondeterministic()())
+    with pytest.raises(fc.InputError, match="other rows when it was read again"):
+        fc.report(rows, **NAMED)
+
+
+def test_a_lost_part_that_comes_back_changed_is_detected(spark):
+    file = Path("rows.csv").absolute()
+    file.write_text("1,0.9\n0,0.1\n1,0.6\n0,0.7\n")
+    report = fc.report(spark.read.csv(str(file), "y int, s double"), **NAMED)
+    spark.catalog.clearCache()
+    file.write_text("1,0.9\n0,0.2\n1,0.6\n0,0.7\n")
+    with pytest.raises(fc.InputError, match="other rows when it was read again"):
+        report.save("board.html")
+
+
+def test_the_same_rows_in_another_order_are_no_change(spark):
+    noise = sql.udf(lambda: float(np.random.default_rng().random()), "double", useArrow=False)
+    rows = made_up(spark, 50).sortWithinPartitions(noise.asNondeterministic()())
+    assert sum(fc.report(rows, **NAMED).decision.cells) == 50
+
+
+def test_a_bad_value_is_named_with_its_position(spark, monkeypatch):
+    monkeypatch.setattr(parts, "PART_ROWS", 10)
+    rows = on_spark(spark, **{"a.b": [0, 1] * 20, "s": ["0.5"] * 37 + ["high", "1", "2"]})
+    with pytest.raises(fc.InputError, match=r'37.* "high"'):
+        fc.report(rows, truth="a.b", score="s", lang="ko")
+    with pytest.raises(fc.InputError, match="no rows"):
+        fc.report(rows.limit(0), truth="a.b", score="s")
+
+
+@pytest.mark.parametrize(
+    "option", [{"mistakes": "m.csv"}, {"include_rows": True}, {"sheet": 1}, {"header": 0}]
+)
+def test_what_cannot_work_there_is_refused_by_name(spark, option):
+    with pytest.raises(fc.InputError, match=f"^{next(iter(option))}= .* Spark DataFrame"):
+        fc.report(made_up(spark, 10), **NAMED, **option)
+
+
+def test_single_rows_reach_no_page_and_no_resample(spark, monkeypatch):
+    monkeypatch.setattr(dataset, "MAX_RESAMPLED_ON_A_CLUSTER", 5)
+    with pytest.raises(fc.InputError, match=r"^resamples= would need"):
+        fc.report(made_up(spark, 50), **NAMED | {"resamples": 10})
+    report = fc.report(made_up(spark, 50), **NAMED)
+    with pytest.raises(fc.InputError, match=r"^include_rows= needs single rows"):
+        report.save("board.html", include_rows=True)
+
+
+def test_a_column_of_vectors_gets_advice(spark):
+    with pytest.raises(fc.InputError, match="vector_to_array"):
+        fc.report(made_up(spark, 10).withColumn("s", sql.array("s")), **NAMED)
