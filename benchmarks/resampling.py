@@ -1,4 +1,4 @@
-"""Resampling beside rapidstats (`pip install rapidstats`), and what it adds to a default report."""
+"""Resampling beside rapidstats, and what it adds to a default report."""
 
 from functools import partial
 

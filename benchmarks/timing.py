@@ -28,6 +28,12 @@ def interleaved(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[s
     return {name: float(np.median(times)) for name, times in seconds.items()}
 
 
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.3g} s"
+    return f"{seconds * 1e3:.3g} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.0f} µs"
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in (header, ["---"] * len(header)):
         print("|", " | ".join(row), "|")

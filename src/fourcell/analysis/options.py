@@ -223,8 +223,7 @@ def refuse_unknown(options: Mapping[str, object], group: type) -> None:
     known = group.__annotations__
     for name in options:
         if name not in known:
-            raise InputError(
-                tr("There is no option {name}.", name=quoted(name))
-                + " "
-                + tr("Did you mean {names}?", names=listed(nearest(name, known) or known))
-            )
+            problem = tr("There is no option {name}.", name=quoted(name))
+            if close := nearest(name, known):
+                problem += " " + tr("Did you mean {names}?", names=listed(close))
+            raise InputError(problem)

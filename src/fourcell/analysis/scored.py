@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from fourcell.core.spread_scores import SpreadScores
 from fourcell.core.weighted_scores import Kernel
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.dataset import Batch, Dataset
+from fourcell.sources.plain import are_flat_arrays, as_booleans
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,20 @@ def count_scores(
         else SpreadScores(rows, kernel)
     )
     return Scored(dataset.output_names[index], column, ranking)
+
+
+def count_plain_scores(truth: Any, scores: Any, lower_is_positive: bool) -> Scored | None:
+    """A short cut for plain arrays of both classes. None leaves them to the long way."""
+    if not are_flat_arrays(truth, scores) or scores.dtype.char not in "fd":
+        return None
+    if (booleans := as_booleans(truth)) is None:
+        return None
+    kernel = Kernel(lower_is_positive)
+    sides = kernel.sort([LoadedRows(booleans, scores)])
+    # A NaN sorts last, so no pass is spent looking for one.
+    if any(not len(side.scores) or math.isnan(side.scores[-1]) for side in sides):
+        return None
+    return Scored("score", ScoreColumn(0, None, lower_is_positive), kernel.rank(sides))
 
 
 def _rescaling(dataset: Dataset, index: int) -> Rescaling:

@@ -1,9 +1,8 @@
 """The table of every candidate threshold."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import cached_property
 
 from fourcell.analysis import findings
 from fourcell.analysis.classification import class_cases, describe
@@ -11,8 +10,9 @@ from fourcell.analysis.request import Request
 from fourcell.analysis.result import Data, Finding
 from fourcell.analysis.scored import Scored
 from fourcell.core.counts import Counts
-from fourcell.core.ranking import candidates, distinct_scores, flag_nobody
+from fourcell.core.ranking import flag_nobody
 from fourcell.core.spread_scores import SpreadScores
+from fourcell.core.threads import Out
 from fourcell.messages import InputError, option, tr
 from fourcell.sources.dataset import Dataset
 
@@ -23,9 +23,24 @@ MAX_THRESHOLDS_OF_LARGE_DATA = 50_000_000
 class ThresholdTable:
     scored: Scored
     request: Request
-    counts: Counts
-    """Thresholds rising, and "flag nobody" last where it is a candidate."""
     columns: Mapping[str, str]
+
+    def map_runs(self, work: Callable[[Counts], Out]) -> list[Out]:
+        """Thresholds rising, and "flag nobody" last and alone where it is a candidate."""
+        ranking, grid = self.scored.ranking, self.request.grid
+        if grid is not None:
+            return [work(ranking.at(grid))]
+        rising = slice(None, None, -1 if ranking.lower_is_positive else 1)
+        runs = ranking.map_full_blocks(lambda block: work(block.counts[rising]))
+        return [*runs[rising], work(flag_nobody(ranking))]
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.joined(self.map_runs(lambda counts: counts))
+
+    @cached_property
+    def size(self) -> int:
+        return sum(self.map_runs(len))
 
 
 def tabulate(
@@ -35,13 +50,10 @@ def tabulate(
     request = replace(
         request.for_classes(ranking.positives, ranking.negatives), goal=scored.suited(request.goal)
     )
-    if request.grid is None and isinstance(ranking, SpreadScores):
-        _limit(distinct_scores(ranking))
-    counts = candidates(ranking, request.grid)
-    if ranking.lower_is_positive:
-        falling = len(counts) - int(np.isnan(counts.threshold[-1]))
-        counts = Counts.joined([counts[:falling][::-1], counts[falling:]])
-    return ThresholdTable(scored, request, counts, columns or {})
+    table = ThresholdTable(scored, request, columns or {})
+    if isinstance(ranking, SpreadScores):
+        _limit(table.size)
+    return table
 
 
 def _limit(count: int) -> None:

@@ -52,7 +52,7 @@ def number_within(value: object, name: str, low: float, high: float) -> float:
     if not low <= parsed <= high:
         raise InputError(
             tr(
-                "{option} takes a number from {low:g} to {high:g}, not {value}.",
+                "{option} takes a number from {low:,.15g} to {high:,.15g}, not {value}.",
                 option=option(name),
                 low=low,
                 high=high,
@@ -199,7 +199,7 @@ def requirement(typed: object) -> Requirement:
     low, high = (0, 1) if of_rows else metric.bounds
     if not low <= bound <= high:
         problem = tr(
-            "{value} is out of range: it runs from {low:g} to {high:g}.",
+            "{value} is out of range: it runs from {low:,.15g} to {high:,.15g}.",
             value=quoted(text),
             low=low,
             high=high,

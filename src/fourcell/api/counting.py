@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from fourcell.analysis.classification import count_labels
 from fourcell.analysis.values import MAX_COUNT, number_within
-from fourcell.core.cells import Cells
+from fourcell.core.cells import Cells, count_cells
 from fourcell.messages import InputError, listed, option, quoted, tr
 from fourcell.sources.loading import load
+from fourcell.sources.plain import are_flat_arrays, as_booleans
 from fourcell.sources.reading import Reading
 
 
@@ -24,6 +25,7 @@ def count(
     *,
     positive: object = None,
     one_vs_rest: bool = False,
+    drop_missing: bool = False,
     weight: Any = None,
 ) -> Cells:
     """Count the four cells of predicted labels against the truth.
@@ -31,9 +33,23 @@ def count(
     >>> count(["ill", "ill", "well"], ["ill", "well", "well"], positive="ill")
     Cells(tp=1, fp=0, fn=1, tn=1)
     """
+    if (
+        positive is None
+        and weight is None
+        and not one_vs_rest
+        and are_flat_arrays(truth, predicted)
+    ):
+        ill, flagged = as_booleans(truth), as_booleans(predicted)
+        if ill is not None and flagged is not None:
+            return count_cells(ill, flagged)
     loads = {} if weight is None else {"weight": weight}
     dataset = load(
-        None, ["labels"], truth, {"predicted": predicted}, Reading(positive, one_vs_rest), loads
+        None,
+        ["labels"],
+        truth,
+        {"predicted": predicted},
+        Reading(positive, one_vs_rest, drop_missing),
+        loads,
     )
     if dataset.task == "multiclass":
         raise InputError(

@@ -1,6 +1,6 @@
 """Every threshold of one column of scores."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -10,11 +10,13 @@ from fourcell.analysis import values
 from fourcell.analysis.findings import why_no_choice
 from fourcell.analysis.options import ChoiceOptions, TableOfThresholdsOptions, refuse_unknown
 from fourcell.analysis.request import Request, columns_in, given, is_column, request_of
-from fourcell.analysis.scored import Scored, count_scores
+from fourcell.analysis.scored import Scored, count_plain_scores, count_scores
 from fourcell.analysis.thresholds import tabulate
 from fourcell.core import curves
 from fourcell.core.cells import Cells, cells_at
 from fourcell.core.choice import Choice, choose
+from fourcell.core.metrics import find_metric
+from fourcell.core.sorted_scores import SortedScores
 from fourcell.messages import InputError, NoThreshold, option, tr
 from fourcell.sources.loading import load
 from fourcell.sources.reading import Reading
@@ -53,7 +55,8 @@ class Sweep:
 
         It says nothing of any one threshold, and can look good while precision is poor.
         """
-        return self._areas.auc
+        quick = self._ranking.small_auc() if isinstance(self._ranking, SortedScores) else None
+        return self._areas.auc if quick is None else quick
 
     @property
     def average_precision(self) -> float:
@@ -100,10 +103,20 @@ class Sweep:
             return choice
         raise NoThreshold(" ".join(map(sentence, why_no_choice(None, ranking, goal, request.grid))))
 
-    def table(self, **options: Unpack[TableOfThresholdsOptions]) -> "pl.DataFrame":
-        """Cells and metrics for each candidate: thresholds rising, and "flag nobody" last."""
+    def table(
+        self,
+        *,
+        metrics: str | Iterable[str] | None = None,
+        **options: Unpack[TableOfThresholdsOptions],
+    ) -> "pl.DataFrame":
+        """Cells and metrics for each candidate: thresholds rising, and "flag nobody" last.
+
+        `metrics` names the metrics to compute, in place of all. `[]` leaves the cells alone.
+        """
         refuse_unknown(options, TableOfThresholdsOptions)
-        return as_frame(tabulate(self._scored, self._request(options)))
+        names = [metrics] if isinstance(metrics, str) else metrics
+        chosen = None if names is None else list(map(find_metric, names))
+        return as_frame(tabulate(self._scored, self._request(options)), chosen)
 
     def roc(self) -> curves.RocCurve:
         """The ROC curve, with a point for every distinct score."""
@@ -122,6 +135,7 @@ def sweep(
     one_vs_rest: bool = False,
     lower_is_positive: bool = False,
     rescale: bool = False,
+    drop_missing: bool = False,
     weight: Any = None,
     count: Any = None,
     cost_fn: Any = None,
@@ -132,8 +146,13 @@ def sweep(
     >>> sweep([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).best(require="fn<=0").threshold
     0.4
     """
+    is_plain = weight is count is cost_fn is cost_fp is positive is None and not (
+        one_vs_rest or rescale
+    )
+    if is_plain and (counted := count_plain_scores(truth, score, lower_is_positive)):
+        return Sweep(counted, "True" if truth.dtype == np.bool_ else "1", {})
     loads = {"weight": weight, "count": count, "cost_fn": cost_fn, "cost_fp": cost_fp}
-    reading = Reading(positive, one_vs_rest)
+    reading = Reading(positive, one_vs_rest, drop_missing)
     dataset = load(None, ["scores"], truth, {"score": score}, reading, columns_in(loads))
     scored = count_scores(dataset, 0, lower_is_positive=lower_is_positive, rescale=rescale)
     return Sweep(scored, dataset.positive, loads)

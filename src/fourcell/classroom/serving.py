@@ -1,5 +1,6 @@
 """Starting the server, and telling the teacher where it is."""
 
+import signal
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -28,6 +29,8 @@ def serve(
         room = open_room(
             folder, port, is_on_lan=is_on_lan, host_names=host_names, text_folder=text_folder
         )
+        # Closing the store moves recent work from its log into the one file.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with closing(room.db), suppress(KeyboardInterrupt):
             link = f"http://{LOOPBACK}:{port}/teacher?key={room.secret}"
             print(*_welcome(room, link), sep="\n", flush=True)

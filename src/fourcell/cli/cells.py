@@ -10,6 +10,7 @@ COUNTS = {
     "fn": Option(later("False negatives: not flagged, but truly positive."), "N"),
     "tn": Option(later("True negatives: not flagged, and truly negative."), "N"),
 }
+COSTS = {"cost_fn": Option(later("The cost of a miss. By default, 1."), "COST")}
 
 
 def run(options: Options) -> int:
@@ -24,6 +25,6 @@ COMMAND = Command(
     "--tp 7 --fp 16 --fn 13 --tn 964",
     run,
     CellsOptions,
-    COUNTS | FORMATS,
+    COUNTS | COSTS | FORMATS,
     file="",
 )

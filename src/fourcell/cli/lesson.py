@@ -54,7 +54,10 @@ COMMAND = Command(
     run,
     LanguageOption,
     {
-        "output": Option(later("The page to write. By default, lesson.html."), "FILE.html"),
+        "output": Option(
+            later("The page to write. By default, lesson.html, worksheet.html or key.html."),
+            "FILE.html",
+        ),
         "worksheet": Option(later("Write a version to print, without answers.")),
         "key": Option(later("Write a version to print, with answers.")),
         "export_text": Option(

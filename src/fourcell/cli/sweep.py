@@ -7,7 +7,7 @@ from fourcell.analysis.request import request_of
 from fourcell.analysis.thresholds import about_table, tabulate
 from fourcell.cli.command import Command, Options
 from fourcell.cli.output import FORMATS, print_parts, refuse_two_formats, source_of, stdout_is_utf8
-from fourcell.messages import InputError, later, option, quoted, tr, trn
+from fourcell.messages import later, quoted, trn
 from fourcell.views import threshold_table
 from fourcell.views.document import Paragraph
 from fourcell.views.findings import findings_section
@@ -16,10 +16,6 @@ from fourcell.views.saving import check_output, writing
 
 def run(options: Options) -> int:
     refuse_two_formats(options)
-    if len(options.get("score", ())) > 1:
-        raise InputError(
-            tr("A sweep takes one {score}. Run it once for each column.", score=option("score"))
-        )
     output = Path(options["output"]).expanduser() if "output" in options else None
     if output:
         check_output(output, [".csv"], source_of(options))
@@ -38,7 +34,7 @@ def run(options: Options) -> int:
         done = trn(
             "Wrote {n} threshold to {path}.",
             "Wrote {n} thresholds to {path}.",
-            len(table.counts),
+            table.size,
             path=quoted(output),
         )
         print_parts(
@@ -61,6 +57,7 @@ COMMAND = Command(
     run,
     SweepOptions,
     {
+        "score": Option(later("The column of scores."), "COLUMN"),
         "output": Option(later("Write the table, with every metric, to this file."), "FILE.csv"),
         **FORMATS,
     },

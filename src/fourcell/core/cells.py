@@ -8,6 +8,8 @@ from fourcell.core.counts import Bools, Counts
 from fourcell.core.metrics import METRICS, find_metric
 from fourcell.messages import InputError
 
+_ROWS_IN_CACHE = 1 << 17
+
 
 class Cells(NamedTuple):
     """True positives, false positives, false negatives and true negatives, in that order.
@@ -46,7 +48,10 @@ def cells_at(counts: Counts, index: int = 0) -> Cells:
 
 
 def count_cells(truth: Bools, flagged: Bools) -> Cells:
-    tp = int(np.count_nonzero(truth & flagged))
-    fp = int(np.count_nonzero(flagged)) - tp
-    fn = int(np.count_nonzero(truth)) - tp
-    return Cells(tp, fp, fn, len(truth) - tp - fp - fn)
+    tp = positives = alarms = 0
+    for start in range(0, len(truth), _ROWS_IN_CACHE):
+        ill, called = truth[start : start + _ROWS_IN_CACHE], flagged[start : start + _ROWS_IN_CACHE]
+        tp += int(np.count_nonzero(ill & called))
+        positives += int(np.count_nonzero(ill))
+        alarms += int(np.count_nonzero(called))
+    return Cells(tp, alarms - tp, positives - tp, len(truth) - positives - alarms + tp)

@@ -322,6 +322,14 @@ def find_metric(name: str) -> Metric:
         return _BY_NAME[key]
     if re.fullmatch(r"f\d{1,3}(\.\d{1,3})?", key) and float(key[1:]) > 0:
         return f_score(float(key[1:]))
+    if key in ("auc", "roc_auc", "auroc", "average_precision", "brier", "log_loss"):
+        raise InputError(
+            tr(
+                "{name} is the same at every threshold, so it cannot choose or limit one. Every "
+                "report on scores gives it.",
+                name=quoted(name),
+            )
+        )
     if close := nearest(key, _BY_NAME):
         hint = tr("Did you mean {names}?", names=listed(close))
     else:

@@ -1,6 +1,6 @@
 """The counting kernel: rows split by class, and each class sorted by score.
 
-Sorting values is several times as fast as `argsort`, which only rows with weights or amounts need.
+Sorting values is several times as fast as `argsort`.
 Scores are stored negated where lower is positive, so that higher always flags.
 """
 
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourcell.core.counts import Bools, Floats, Indices, Scores
-from fourcell.core.threads import map_on_threads
+from fourcell.core.threads import can_start_threads, map_on_threads, shared_out
 
 _ROWS_IN_CACHE = 1 << 16
+_SAMPLE = 1000
 
 
 class LoadedRows(NamedTuple):
@@ -44,20 +45,19 @@ def stored(scores: Scores, lower_is_positive: bool) -> Scores:
 
 
 def sorted_sides(batches: Sequence[LoadedRows], lower_is_positive: bool) -> Sides:
-    def side(positive: bool) -> Side:
-        scores = _of_class(batches, [rows.scores for rows in batches], positive)
+    is_large = sum(len(rows.truth) for rows in batches) > 2 * _ROWS_IN_CACHE
+    sides = _split(batches) if is_large or len(batches) > 1 else _split_at_once(batches[0])
+    for scores, weight, amount in sides:
         if lower_is_positive:
             np.negative(scores, out=scores)
-        weights = [rows.weight for rows in batches if rows.weight is not None]
-        amounts = [rows.amount for rows in batches if rows.amount is not None]
-        weight = _of_class(batches, weights, positive) if weights else None
-        amount = _of_class(batches, amounts, positive) if amounts else None
         if weight is not None and amount is not None:
             amount *= weight
-        return _in_order(scores, weight, amount)
-
-    is_large = sum(len(rows.truth) for rows in batches) > 2 * _ROWS_IN_CACHE
-    positives, negatives = map_on_threads(side, (True, False), worthwhile=is_large)
+    if sides[0].weight is None and sides[0].amount is None:
+        runs = [side.scores for side in sides]
+        shares = _even_shares(*runs) if is_large and can_start_threads() else runs
+        map_on_threads(np.ndarray.sort, shares, worthwhile=is_large)
+        return sides
+    positives, negatives = map_on_threads(lambda s: _in_order(*s), sides, worthwhile=is_large)
     return positives, negatives
 
 
@@ -73,29 +73,82 @@ def merged_sides(runs: Sequence[Sides]) -> Sides:
     return positives, negatives
 
 
-def _of_class(batches: Sequence[LoadedRows], columns: Sequence[Scores], positive: bool) -> Any:
-    rows = sum(len(column) for column in columns)
-    if len(batches) == 1 and rows <= _ROWS_IN_CACHE:
-        return columns[0].compress(batches[0].truth if positive else ~batches[0].truth)
-    positives = sum(np.count_nonzero(batch.truth) for batch in batches)
-    values, filled = np.empty(positives if positive else rows - positives, columns[0].dtype), 0
-    for batch, column in zip(batches, columns, strict=True):
-        for start in range(0, len(column), _ROWS_IN_CACHE):
-            part = slice(start, start + _ROWS_IN_CACHE)
-            (found,) = (batch.truth[part] if positive else ~batch.truth[part]).nonzero()
-            # "clip" spares the buffered copy that checking each index would need.
-            column[part].take(found, out=values[filled : filled + len(found)], mode="clip")
-            filled += len(found)
-    return values
+def _split_at_once(rows: LoadedRows) -> Sides:
+    def side(members: Bools) -> Side:
+        columns: list[Any] = [None if c is None else c.compress(members) for c in rows[1:]]
+        return Side(*columns)
+
+    return side(rows.truth), side(~rows.truth)
+
+
+def _split(batches: Sequence[LoadedRows]) -> Sides:
+    """Block by block, each straight to its place."""
+    blocks = [
+        (rows, slice(start, start + _ROWS_IN_CACHE))
+        for rows in batches
+        for start in range(0, len(rows.truth), _ROWS_IN_CACHE)
+    ]
+    truths = [rows.truth[block] for rows, block in blocks]
+    sizes = [((positives := np.count_nonzero(truth)), len(truth) - positives) for truth in truths]
+    starts = np.cumsum([(0, 0), *sizes], axis=0).tolist()
+
+    def empty(size: int) -> Side:
+        columns: list[Any] = [
+            None if c is None else np.empty(size, c.dtype) for c in batches[0][1:]
+        ]
+        return Side(*columns)
+
+    sides = empty(starts[-1][0]), empty(starts[-1][1])
+
+    def fill(numbers: range) -> None:
+        for number in numbers:
+            (rows, block), truth = blocks[number], truths[number]
+            for side, members, start in zip(sides, (truth, ~truth), starts[number], strict=True):
+                (found,) = members.nonzero()
+                for source, target in zip(rows[1:], side, strict=True):
+                    if source is not None and target is not None:
+                        # "clip" spares the buffered copy that checking each index would need.
+                        source[block].take(
+                            found, out=target[start : start + len(found)], mode="clip"
+                        )
+
+    map_on_threads(fill, shared_out(len(blocks)), worthwhile=len(blocks) > 2)
+    return sides
+
+
+def _even_shares(*classes: Scores) -> list[Scores]:
+    """The larger class cut in two by value, so that two threads have as much to sort."""
+    few, many = sorted(classes, key=len)
+    cut = (len(few) + len(many)) // 2
+    _, times = np.unique(many[:: -(-len(many) // _SAMPLE)], return_counts=True)
+    # NumPy's partition crawls through a long tie, where its sort is at its fastest.
+    if 2 * len(few) > len(many) or times.max() > _SAMPLE // 50:
+        return [many, few]
+    many.partition(cut)
+    return [many[:cut], many[cut:], few]
 
 
 def _in_order(scores: Scores, weight: Floats | None, amount: Floats | None) -> Side:
-    """It sorts `scores` in place."""
-    if weight is not None or amount is not None:
-        order = scores.argsort()
-        weight, amount = (None if load is None else load.take(order) for load in (weight, amount))
-    scores.sort()
-    return Side(scores, weight, amount)
+    if weight is None and amount is None:
+        scores.sort()
+        return Side(scores)
+    order = _nearly_sorting(scores)
+    nearly = scores.take(order)
+    rest = nearly.argsort(kind="stable")  # which is quick where few are out of place
+    order = order.take(rest)
+    return Side(nearly.take(rest), *(c if c is None else c.take(order) for c in (weight, amount)))
+
+
+def _nearly_sorting(scores: Scores) -> Indices:
+    """Each score gives its last bits to its position, so that a sort of values finds the order."""
+    last_bits = (1 << len(scores).bit_length()) - 1
+    keys = scores.astype(np.float64).view(np.int64)
+    keys ^= (keys >> 63) & (2**63 - 1)  # negative floats run backwards as integers
+    keys &= ~last_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    keys &= last_bits
+    return keys
 
 
 class Pool(NamedTuple):

@@ -17,6 +17,7 @@ from fourcell.core.sides import LoadedRows, Sides, stored
 from fourcell.core.threads import Item, Out, map_on_threads
 
 BLOCK_ROWS = 1 << 16
+_FEWEST_TO_MERGE = 1000
 
 
 class SortedScores:
@@ -88,6 +89,13 @@ class SortedScores:
         spans = [(end, edge) if positive else (edge, end) for edge in edges]
         return (self._between(not positive, *spans[0]) + self._between(not positive, *spans[1])) / 2
 
+    def small_auc(self) -> float | None:
+        """With no blocks, whose upkeep would be most of the time; or None."""
+        if self._large or type(self) is not SortedScores or not (self.positives and self.negatives):
+            return None
+        places = self._neg.searchsorted(self._pos) + self._neg.searchsorted(self._pos, "right")
+        return int(places.sum()) / 2 / (self.positives * self.negatives)
+
     def placed(
         self, parts: Parts[Item], rows_of: Callable[[Item], LoadedRows]
     ) -> Parts[tuple[Item, Floats]]:
@@ -125,13 +133,15 @@ class SortedScores:
 
     def _between(self, positive: bool, start: Indices, stop: Indices) -> Floats:
         """The weight of a class's rows between these positions."""
-        return np.subtract(stop, start, dtype=np.float64)
+        return (stop - start).astype(np.float64)
 
     def _thresholds(self, keys: Scores) -> Floats:
         return np.subtract(0.0, keys, dtype=np.float64) if self._sign < 0 else keys + np.float64(0)
 
     def _ranges(self, *measured: Scores) -> list[tuple[slice, slice]]:
         """Matching slices of the two classes, each with about a block of the `measured` ones."""
+        if max(map(len, measured)) <= BLOCK_ROWS:
+            return [(slice(0, len(self._pos)), slice(0, len(self._neg)))]
         marks = np.unique(np.concatenate([values[BLOCK_ROWS::BLOCK_ROWS] for values in measured]))
         cuts = [(0, 0)]
         for mark in marks:
@@ -150,7 +160,7 @@ class SortedScores:
         keys, edges = _runs(self._pos[positives])
         edges += positives.start
         neg = self._neg[negatives]
-        below = neg.searchsorted(keys) + negatives.start
+        below = _counts_below(neg, keys) + negatives.start
         tied = np.zeros(len(keys))
         if len(neg):
             (shared,) = (self._neg.take(below, mode="clip") == keys).nonzero()
@@ -161,9 +171,19 @@ class SortedScores:
 
     def _full_block(self, positives: slice, negatives: slice) -> Block:
         pos, neg = self._pos[positives], self._neg[negatives]
-        keys, _ = _runs(np.sort(np.concatenate([_runs(pos)[0], _runs(neg)[0]])))
-        up = np.append(pos.searchsorted(keys), len(pos)) + positives.start
-        down = np.append(neg.searchsorted(keys), len(neg)) + negatives.start
+        if len(pos) + len(neg) > 4 * BLOCK_ROWS:  # only a tie is so long
+            keys, _ = _runs(np.sort(np.concatenate([_runs(pos)[0], _runs(neg)[0]])))
+            up, down = (np.append(scores.searchsorted(keys), len(scores)) for scores in (pos, neg))
+        else:
+            merged = np.concatenate([pos, neg])
+            order = merged.argsort(kind="stable")  # which merges two runs in one pass
+            keys, edges = _runs(merged.take(order))
+            up = np.zeros(len(order) + 1, np.intp)
+            np.cumsum(order < len(pos), out=up[1:])
+            up = up if len(edges) == len(up) else up.take(edges)
+            down = edges - up
+        up += positives.start
+        down += negatives.start
         return Block(
             self._counts(up[:-1], down[:-1], self._thresholds(keys)),
             self._between(True, up[:-1], up[1:]),
@@ -187,6 +207,14 @@ def by_row(
         keys, back = np.unique(stored(rows.scores[members], lower_is_positive), return_inverse=True)
         values[members] = of_keys(positive, keys)[back]
     return values
+
+
+def _counts_below(values: Scores, keys: Scores) -> Indices:
+    """`searchsorted` for sorted keys. Where they are about as many, one merge is quicker."""
+    if not _FEWEST_TO_MERGE < len(values) < 3 * len(keys):
+        return values.searchsorted(keys)
+    (places,) = (np.concatenate([keys, values]).argsort(kind="stable") < len(keys)).nonzero()
+    return places - np.arange(len(keys))
 
 
 def _runs(values: Scores) -> tuple[Scores, Indices]:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from itertools import pairwise, starmap
 from typing import TypeVar
 
 import numpy as np
@@ -23,11 +24,20 @@ def start_no_threads() -> None:
     _this_thread.is_worker = True
 
 
+def can_start_threads() -> bool:
+    return _THREADS > 1 and not getattr(_this_thread, "is_worker", False)
+
+
+def shared_out(count: int) -> list[range]:
+    """So many steps, in one run for each thread."""
+    return list(starmap(range, pairwise(count * n // _THREADS for n in range(_THREADS + 1))))
+
+
 def map_on_threads(
     work: Callable[[Item], Out], items: Sequence[Item], *, worthwhile: bool
 ) -> list[Out]:
     """`map`, in order. Starting threads is not `worthwhile` for small data."""
-    if not worthwhile or getattr(_this_thread, "is_worker", False):
+    if not (worthwhile and len(items) > 1 and can_start_threads()):
         return [work(item) for item in items]
     # Freeing one large array makes glibc keep smaller ones for reuse. Otherwise it hands each
     # block's temporaries back to the system, and half the time goes on faulting them in again.

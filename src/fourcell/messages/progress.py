@@ -11,9 +11,9 @@ PATIENCE_SECONDS = 0.4
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[float], None]]:
+def progress(description: str, *, is_wanted: bool = True) -> Iterator[Callable[[float], None]]:
     """Yields a function to call with the share done so far. Until then, the bar only pulses."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    if not (is_wanted and sys.stderr and sys.stderr.isatty()):
         yield lambda done: None
         return
     from rich.console import Console

@@ -51,19 +51,20 @@ def find_positive(
         )
     if len(shown) > 2 and not one_vs_rest:
         raise _third_label(columns, shown, census)
-    return _conventional(columns[0], shown) if asked is None else _named(columns, shown, str(asked))
+    return _conventional(columns, shown) if asked is None else _named(columns, shown, str(asked))
 
 
-def _conventional(truth: Vocabulary, shown: dict[str, str]) -> Positive:
+def _conventional(columns: Sequence[Vocabulary], shown: dict[str, str]) -> Positive:
     for positive, negative in CONVENTIONS:
         if shown.keys() <= {positive, negative}:
             absent = "true" if shown.get(negative, "").lower() == "false" else positive
             return Positive(positive, shown.get(positive, absent))
+    holders = columns[:1] if columns[0].shown.keys() == shown.keys() else columns
     raise InputError(
         tr(
             "Column {name} holds {labels}, and it is not clear which is the positive class, the "
             "one you look for. Name it, as in {positive}.",
-            name=quoted(truth.name),
+            name=" / ".join(quoted(column.name) for column in holders),
             labels=listed(shown.values()),
             positive=option("positive", "LABEL"),
         )

@@ -73,10 +73,7 @@ class LocalParts(Parts[Part]):
         self, work: Callable[[int, Part], Out], only: Sequence[int] | None = None
     ) -> Iterator[Out]:
         numbers = sorted(self.fetchers if only is None else only)
-        if len(numbers) == 1:
-            yield self._done(work, numbers[0])
-            return
-        with progress(tr("Counting in batches")) as done:
+        with progress(tr("Counting in batches"), is_wanted=len(numbers) > 1) as done:
             for start in range(0, len(numbers), _PARTS_IN_A_WAVE):
                 wave = numbers[start : start + _PARTS_IN_A_WAVE]
                 yield from map_on_threads(partial(self._done, work), wave, worthwhile=True)

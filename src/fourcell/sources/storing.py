@@ -66,7 +66,7 @@ class _Reader:
                 known = self.skipped.get(skip.kind, skip._replace(rows=0))
                 self.skipped[skip.kind] = known._replace(rows=known.rows + skip.rows)
             pieces = extract.pieces(parts.PART_ROWS if extract.is_part else len(extract) or 1)
-            yield from map_on_threads(parser, pieces, worthwhile=len(pieces) > 1)
+            yield from map_on_threads(parser, pieces, worthwhile=True)
 
     def place(self, position: int) -> Place:
         index = bisect_right(self.starts, position) - 1

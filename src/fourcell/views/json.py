@@ -79,7 +79,7 @@ def scorecard_json(card: Scorecard | None) -> Json | None:
     if card is None:
         return None
     return {
-        "goal": card.goal and _goal(card.goal),
+        "goal": card.goal and _goal(card.goal, has_amounts=card.counts.amounts is not None),
         "rule": card.rule,
         "threshold": number(card.threshold),
         "cells": card.cells._asdict(),
@@ -94,9 +94,9 @@ def scorecard_json(card: Scorecard | None) -> Json | None:
     }
 
 
-def _goal(goal: Goal) -> str:
+def _goal(goal: Goal, *, has_amounts: bool) -> str:
     name = goal.objective.name
-    return f"cost {cost_ratio(goal.costs)}" if name == "cost" else name
+    return f"cost {cost_ratio(goal.costs)}" if name == "cost" and not has_amounts else name
 
 
 def _model(model: Model) -> Json:

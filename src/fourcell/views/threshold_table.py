@@ -1,16 +1,18 @@
 """The table of every candidate threshold: as a frame, as JSON and as a document."""
 
+import threading
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourcell.analysis.result import Data, Finding
 from fourcell.analysis.scorecards import rule_of, scorecards, show_thresholds
 from fourcell.analysis.thresholds import ThresholdTable
 from fourcell.core.cells import Cells
-from fourcell.core.metrics import METRICS
-from fourcell.core.threads import map_on_threads
+from fourcell.core.counts import Counts
+from fourcell.core.metrics import METRICS, Metric, find_metric
 from fourcell.messages import InputError, option, quoted, tr
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
@@ -22,36 +24,52 @@ if TYPE_CHECKING:
     import polars as pl
 
 MAX_PRINTED_ROWS = 200_000
+_SLAB = 1 << 22
 
 
-def as_frame(table: ThresholdTable) -> "pl.DataFrame":
+def as_frame(table: ThresholdTable, metrics: Sequence[Metric] | None = None) -> "pl.DataFrame":
     """An undefined metric is NaN. "Flag nobody" has a null threshold."""
     import polars as pl
 
-    goal = table.request.goal
-    counts = goal.judged(table.counts)
-    is_whole = goal.prevalence is None and all(
-        (cell % 1 == 0).all() for cell in counts.columns[:4] if table.scored.ranking.rows_to_draw
+    goal, ranking = table.request.goal, table.scored.ranking
+    shown = [*map(find_metric, Cells._fields), *(METRICS.values() if metrics is None else metrics)]
+    by_name = {metric.name: metric for metric in shown}
+    is_whole = goal.prevalence is None and not (
+        ranking.rows_to_draw
+        and any(table.map_runs(lambda c: any((cell % 1).any() for cell in c.columns[:4])))
     )
-    kind = np.int64 if is_whole else np.float64
-    cells = {
-        name: column.astype(kind)
-        for name, column in zip(Cells._fields, counts.columns, strict=False)
-    }
-    columns = map_on_threads(
-        lambda metric: metric(counts), list(METRICS.values()), worthwhile=len(counts) > 100_000
-    )
-    metrics = dict(zip(METRICS, columns, strict=True))
-    metrics["flagged"] = metrics["flagged"].astype(kind)
-    frame = pl.DataFrame(
-        {"threshold": pl.Series(counts.threshold, nan_to_null=True), **cells, **metrics}
-    )
-    rule = (
-        pl.when(pl.col("threshold").is_null())
-        .then(pl.lit("nobody"))
-        .otherwise(pl.lit(rule_of(table.scored.ranking)))
-    )
-    return frame.insert_column(1, rule.alias("rule"))
+    slabs = _Slabs()
+
+    def frame_of(counts: Counts) -> pl.DataFrame:
+        counts, columns = goal.judged(counts), {"threshold": slabs.take(len(counts))}
+        columns["threshold"][:] = counts.threshold
+        for name, metric in by_name.items():
+            is_count = is_whole and metric.unit == "count"
+            columns[name] = slabs.take(len(counts)).view(np.int64 if is_count else np.float64)
+            columns[name][:] = metric(counts)
+        return pl.DataFrame(columns)
+
+    frames = table.map_runs(frame_of)
+    # One short column stands behind every run's rules.
+    signs = pl.repeat(rule_of(ranking), max(map(len, frames)), eager=True).alias("rule").rechunk()
+    rules = [signs[: len(frame)] for frame in frames]
+    if table.request.grid is None:
+        frames[-1] = frames[-1].with_columns(pl.col("threshold").fill_nan(None))
+        rules[-1] = pl.Series("rule", ["nobody"])
+    return pl.concat(frames, rechunk=False).insert_column(1, pl.concat(rules, rechunk=False))
+
+
+class _Slabs(threading.local):
+    """Room cut from large arrays, which the system hands over much faster than small ones."""
+
+    def __init__(self) -> None:
+        self._rest: NDArray[Any] = np.empty(0)
+
+    def take(self, size: int) -> NDArray[Any]:
+        if len(self._rest) < size:
+            self._rest = np.empty(max(size, min(100 * size, _SLAB)))
+        taken, self._rest = self._rest[:size], self._rest[size:]
+        return taken
 
 
 def json_lines(
@@ -118,12 +136,12 @@ def table_parts(table: ThresholdTable, data: Data, findings: Sequence[Finding]) 
 
 
 def _refuse_too_many(table: ThresholdTable) -> None:
-    if len(table.counts) > MAX_PRINTED_ROWS:
+    if table.size > MAX_PRINTED_ROWS:
         raise InputError(
             tr(
                 "There are {count:,} thresholds, and at most {limit:,} are printed. Write them all "
                 "with {output}, or take fewer with {grid}.",
-                count=len(table.counts),
+                count=table.size,
                 limit=MAX_PRINTED_ROWS,
                 output=option("output", "FILE.csv"),
                 grid=option("grid"),
