@@ -53,9 +53,9 @@ class Server:
         self.link, self.port, self.secret = found[0], int(found[1]), found[2]
         self.teacher("GET", "/classes")
 
-    def kill(self) -> None:
+    def kill(self, *, gently: bool = False) -> None:
         with self._process:
-            self._process.kill()
+            (self._process.terminate if gently else self._process.kill)()
 
     def ask(self, method: str, path: str, body: object, headers: dict[str, str]) -> Any:
         connection = HTTPConnection("127.0.0.1", self.port, timeout=20)

@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import scipy.stats
 
 import fourcell as fc
 
@@ -160,3 +161,75 @@ def test_arrays_need_nothing_heavy_but_numpy():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "numpy" in loaded
     assert {"polars", "scipy", "rich", "click", "pandas", "matplotlib", "jinja2"}.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("rows", [1000, 300_000, 2_200_000])
+@pytest.mark.parametrize(("share", "decimals"), [(0.02, 9), (0.5, 4), (0.98, 2)])
+def test_plain_arrays_and_the_long_way_agree(rows, share, decimals):
+    random = np.random.default_rng(rows)
+    truth = (random.random(rows) < share).astype(np.int32)
+    score = (random.normal(size=rows) + truth).round(decimals)
+    plain, named = fc.sweep(truth, score), fc.sweep(truth, score, positive=1)
+    ranks = scipy.stats.rankdata(score)[truth == 1]
+    pairs = len(ranks) * (rows - len(ranks))
+    assert plain.auc == named.auc == (ranks.sum() - len(ranks) * (len(ranks) + 1) / 2) / pairs
+    table = plain.table(metrics=[])[:-1]
+    assert table["threshold"].to_list() == np.unique(score).tolist()
+    assert (
+        table["fn"].to_list() == np.sort(score[truth == 1]).searchsorted(np.unique(score)).tolist()
+    )
+    assert fc.count(truth, score >= 1) == plain.at(1) == fc.count(truth, score >= 1, positive=1)
+
+
+@pytest.mark.parametrize(
+    ("truth", "score", "message"),
+    [
+        ([1, 0, 1], [0.1, np.nan, 0.3], "no value at position 1"),
+        ([1, 0, 2], [0.1, 0.2, 0.3], "3 labels"),
+        ([1, 0, -1], [0.1, 0.2, 0.3], "3 labels"),
+        ([1, 0], [0.1, 0.2, 0.3], "2 values"),
+    ],
+)
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_plain_arrays_are_checked_too(truth, score, message, kind):
+    with pytest.raises(fc.InputError, match=message):
+        fc.sweep(np.array(truth), np.array(score, kind))
+
+
+def test_the_advice_to_drop_missing_rows_can_be_followed():
+    assert fc.sweep([1, 0, 1], [0.9, 0.1, None], drop_missing=True).at(0.5) == (1, 0, 0, 1)
+    assert fc.count([1, 0, None], [1, 1, 1], drop_missing=True) == (1, 1, 0, 0)
+
+
+def test_a_table_of_chosen_metrics():
+    sweep = fc.sweep([1, 0, 1], [0.1, 0.5, 0.3], lower_is_positive=True)
+    table = sweep.table(metrics=["sensitivity", "tp", "f2"])
+    assert table.columns == ["threshold", "rule", "tp", "fp", "fn", "tn", "recall", "f2"]
+    assert table["threshold", "rule", "recall"].rows() == [
+        (0.1, "<=", 0.5),
+        (0.3, "<=", 1),
+        (0.5, "<=", 1),
+        (None, "nobody", 0),
+    ]
+
+
+def test_weights_follow_scores_that_differ_only_in_their_last_bits():
+    random = np.random.default_rng(0)
+    score = random.choice([-1, 1], 500) * (1 + random.permutation(500) * 2.0**-52)
+    truth, count = random.random(500) < 0.5, random.integers(1, 9, 500)
+    repeated = fc.sweep(truth.repeat(count), score.repeat(count))
+    assert fc.sweep(truth, score, count=count).table().equals(repeated.table())
+
+
+def test_mistaken_options_get_fitting_advice():
+    with pytest.raises(fc.InputError, match="same at every threshold"):
+        fc.demo(best="AUC")
+    with pytest.raises(fc.InputError, match="from 0 to 1,000,000,"):
+        fc.demo(resamples=-1)
+    with pytest.raises(fc.InputError, match='"truth" / "predicted" holds "a", "b"'):
+        fc.count(["a", "a"], ["a", "b"])
+
+
+def test_a_goal_with_costs_in_a_column_names_no_ratio():
+    report = fc.report(truth=[1, 0], score=[0.9, 0.1], cost_fn=[5, 5], cost_fp=15).to_dict()
+    assert report["models"][0]["decision"]["goal"] == "cost"

@@ -61,7 +61,7 @@ GOOD = "y,s\n1,0.9\n0,0.2\n"
         ("cells --tp 1.5 --fp 2 --fn 1 --tn 1", ["whole number"]),
         ("cells --tp 0 --fp 0 --fn 0 --tn 0", ["All four"]),
         ("cells --tp 0 --fp 2 --fn 0 --tn 1 --prevalence 2%", ["one class"]),
-        ("sweep in.csv --truth y --score s --score y", ["one --score"]),
+        ("sweep in.csv --truth y --score s --score y", ["--score is given more than once"]),
         ("sweep in.csv --truth y --score s --grid 0:1:0.000002", ["--output"]),
         ("regression in.csv --truth y --predicted s --baseline inf", ["--baseline"]),
     ],

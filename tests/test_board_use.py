@@ -267,3 +267,14 @@ def test_plot_writes_a_figure(run):
     assert run("demo --best f1 --plot figure.png").status == 0
     assert Path("figure.png").read_bytes().startswith(b"\x89PNG")
     assert fc.demo().plot().axes
+
+
+def test_long_numbers_fit_their_fields(open_page):
+    score = np.divide(DATA["score"], 97)
+    fc.report(
+        truth=DATA["patient"], score=score, count=[5_000_000] * 1000, threshold="0.7123456789"
+    ).save("long.html")
+    fields = open_page("long.html").locator(":is(.fc-slider, .fc-jumps) input[type=text]")
+    assert (
+        fields.evaluate_all("all => all.map((f) => f.scrollWidth <= f.clientWidth)") == [True] * 2
+    )

@@ -249,3 +249,9 @@ def test_a_draft_left_on_a_tablet_does_not_replace_a_newer_one(server, visit):
     tablet.unroute("**/api/*")
     until(tablet, lambda: fields()["note"] == "rewritten here")
     assert (fields()["draft.q1"], fields()["earlier.draft.q1"]) == ("newer", "older")
+
+
+def test_a_server_that_the_system_stops_leaves_all_work_in_one_file(server, tmp_path):
+    assert (tmp_path / "data/classes.sqlite3-wal").exists()
+    server.kill(gently=True)
+    assert not (tmp_path / "data/classes.sqlite3-wal").exists()

@@ -97,13 +97,36 @@ def test_a_large_files_footer_is_no_case(in_batches, footer):
     assert_same_figures("in.csv", figures(rows))
 
 
-def test_a_last_row_that_may_be_a_summary_of_a_large_file_is_asked_about(in_batches):
-    rows = sample(2000).select(site=pl.lit("north"), y="s", s="y")
-    Path("in.csv").write_text(rows.write_csv() + "Mean,{},{}\n".format(*rows[:, 1:].mean().row(0)))
-    assert fc.regression("in.csv", truth="y", predicted="s").to_dict()["data"]["rows"] == 2000
+def drifting(word, statistic, *, at_the_top=False):
+    """A file whose batches are unlike the whole, with one summary row."""
+    rows = pl.DataFrame(
+        {"site": "north", "y": np.arange(2000) ** 2 / 8, "s": np.arange(2000) + 2.5}
+    )
+    summary = "{},{},{}\n".format(word, *getattr(rows[:, 1:], statistic)().row(0))
+    lines = [rows.write_csv(include_header=False), summary][:: -1 if at_the_top else 1]
+    Path("in.csv").write_text("site,y,s\n" + "".join(lines))
+    return fc.regression("in.csv", truth="y", predicted="s").to_dict()["data"]["rows"]
+
+
+@pytest.mark.parametrize(
+    "summary", [("Mean", "mean"), ("Min", "min"), ("Total", "sum"), ("SD", "std")]
+)
+def test_a_last_row_is_tried_against_the_whole_of_a_large_file(in_batches, summary):
     in_batches()
-    with pytest.raises(fc.InputError, match='"Mean" at line 2002 may sum up'):
-        fc.regression("in.csv", truth="y", predicted="s")
+    assert drifting(*summary) == 2000
+
+
+@pytest.mark.parametrize(
+    ("word", "statistic", "line"),
+    [("Median", "median", 2002), ("Mean", "mean", 2), ("Total", "sum", 2)],
+)
+def test_a_summary_that_cannot_be_skipped_in_batches_is_asked_about(
+    in_batches, word, statistic, line
+):
+    assert drifting(word, statistic, at_the_top=line == 2) == 2000
+    in_batches()
+    with pytest.raises(fc.InputError, match=f'"{word}" at line {line} may sum up'):
+        drifting(word, statistic, at_the_top=line == 2)
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "ndjson"])
@@ -173,7 +196,9 @@ def test_an_error_late_in_a_large_file_names_the_file_and_row(in_batches, run):
     ("first", "second", "message"),
     [
         (np.float32([0.3, 0.4]), np.float64([0.3, 0.4]), 'from row 1 of "1" it is float64'),
-        (["1,200", "950"], ["0,5", "0,4"], 'decimal points and commas: "1,200" at row 1 of "0"'),
+        (["0.5", "0.4"], ["1,200", "0,4"], 'points and commas: "0.5" at row 1 of "0", and "0,4"'),
+        (["1,200", "950"], ["0,5", "0,4"], '"1,200" at row 1 of "0" has either three decimals'),
+        (["1,200", "950"], [0.5, 0.25], '"1,200" at row 1 of "0" has either three decimals'),
         (["35%", "4%"], [0.5, 35], 'and "35" at row 2 of "1"'),
     ],
 )
@@ -185,14 +210,58 @@ def test_parts_must_write_their_numbers_one_way(first, second, message):
         figures("parts")
 
 
-def test_a_folder_that_would_count_rows_twice_is_refused():
-    write_parts(sample(), [600])
+@pytest.mark.parametrize(
+    "copy", ["csv.bak", "csv~", "csv.gz", "snappy.parquet", "PARQUET", "ndjson"]
+)
+def test_a_copy_of_a_part_is_refused(copy):
     write_parts(sample(), [600], "csv")
+    Path(f"parts/part-0.{copy}").write_text(sample().write_csv())
     with pytest.raises(fc.InputError, match="same rows in two formats"):
         figures("parts")
-    Path("parts/_delta_log").mkdir()
+
+
+@pytest.mark.parametrize("log", ["_delta_log", "_spark_metadata", "metadata/v1.metadata.json"])
+@pytest.mark.parametrize("data", ["table", "table/**/*.parquet", "table/data/day=1"])
+def test_the_files_of_a_table_with_a_log_are_refused(log, data):
+    write_parts(sample(), [300, 300], folder="table/data/day=1")
+    Path("table", log).mkdir(parents=True)
     with pytest.raises(fc.InputError, match="deleted rows"):
-        figures("parts")
+        figures(data)
+
+
+@pytest.mark.parametrize("data", ["out", "out/**", "out/**/*.parquet", "out/*", "by the shell"])
+def test_unfinished_parts_are_left_out_however_the_folder_is_named(data):
+    write_parts(sample(), [300, 300], folder="out/m=1/v1.md")
+    write_parts(sample(), [300], folder="out/_temporary/0")
+    Path("out/_SUCCESS").touch()
+    data = list(Path("out").iterdir()) if " " in data else data
+    assert figures(data)[1] == 600
+    if not isinstance(data, list):
+        assert list(figures(data, by="m")[0][0]["segments"]) == ["1"]
+
+
+@pytest.mark.parametrize("second", ["june*.csv", "june.csv"])
+def test_a_path_that_finds_nothing_is_an_error(second):
+    sample().write_csv("may.csv")
+    with pytest.raises(fc.InputError, match="june"):
+        figures(["may.csv", second])
+
+
+@pytest.mark.parametrize("shuffled", [0, 1])
+def test_parts_may_differ_in_the_case_of_names_and_in_pandas_index(shuffled):
+    Path("parts").mkdir()
+    for number, part in enumerate([sample()[:300], sample()[300:].rename({"y": "Y"})]):
+        frame = part.to_pandas()
+        (frame.sample(frac=1, random_state=0) if number == shuffled else frame).to_parquet(
+            f"parts/{number}"
+        )
+    assert_same_figures("parts", figures(sample()), mistakes="m.csv")
+
+
+def test_mistakes_of_a_query_with_python_objects():
+    rows = pl.DataFrame({"y": [1, 0], "s": [0.1, 0.9], "o": pl.Series([{1}, {2}], dtype=pl.Object)})
+    fc.report(rows.lazy(), truth="y", score="s", threshold=0.5, mistakes="m.csv")
+    assert pl.read_csv("m.csv")["o"].sort().to_list() == ["{1}", "{2}"]
 
 
 def test_no_output_overwrites_a_part(run):

@@ -141,3 +141,18 @@ def test_single_rows_reach_no_page_and_no_resample(spark, monkeypatch):
 def test_a_column_of_vectors_gets_advice(spark):
     with pytest.raises(fc.InputError, match="vector_to_array"):
         fc.report(made_up(spark, 10).withColumn("s", sql.array("s")), **NAMED)
+
+
+def test_columns_in_place_of_arrays_get_advice(spark):
+    rows = made_up(spark, 10)
+    with pytest.raises(fc.InputError, match="as the first argument"):
+        fc.report(truth=rows["y"], score=rows["s"])
+
+
+def test_a_stopped_session_is_named(spark):
+    """It stops the session, so it comes last."""
+    report = fc.report(rows := made_up(spark, 50), **NAMED)
+    spark.stop()
+    for call in (lambda: report.save("board.html"), lambda: fc.report(rows, **NAMED)):
+        with pytest.raises(fc.InputError, match="session has stopped"):
+            call()

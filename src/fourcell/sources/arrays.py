@@ -25,7 +25,11 @@ def library_of(value: object) -> str:
 def as_column(values: Any, name: str) -> Column:
     """The result may share memory with `values`, so nothing may write to it."""
     is_sequence = isinstance(values, Iterable) or hasattr(values, "__array__")
-    if not is_sequence or isinstance(values, str | bytes | Mapping | Set | np.generic):
+    if (
+        not is_sequence
+        or library_of(values) == "pyspark"
+        or isinstance(values, str | bytes | Mapping | Set | np.generic)
+    ):
         raise InputError(
             tr(
                 "{name} must be a list or an array, not {value}. To name a column, pass its "

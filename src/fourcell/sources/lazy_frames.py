@@ -39,9 +39,9 @@ class LazyTable:
         return rows_at(positions, self._kept)
 
     def _shelving(self, frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-        shelf = Shelf()
+        shelf, as_text = Shelf(), pl.col(pl.Object).map_elements(str, pl.String)
         for frame in frames:
-            self._kept.append((frame.height, shelf.put(frame)))
+            self._kept.append((frame.height, shelf.put(frame.with_columns(as_text))))
             yield frame
 
 

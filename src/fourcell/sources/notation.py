@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fourcell.messages import InputError, quoted, tr
+from fourcell.messages import InputError, option, quoted, tr
 from fourcell.sources.labels import MISSING, folded
 from fourcell.sources.table import Mark, Place
 
@@ -83,5 +83,18 @@ def mixed_percentages(name: str, percentage: str, plain: str) -> InputError:
             name=quoted(name),
             first=percentage,
             second=plain,
+        )
+    )
+
+
+def unclear_mark(name: str, value: str) -> InputError:
+    return InputError(
+        tr(
+            "In column {name}, {value} has either three decimals or a thousands separator. Say "
+            "which the decimal mark is, with {point} or {comma}.",
+            name=quoted(name),
+            value=value,
+            point=option("decimal", "."),
+            comma=option("decimal", ","),
         )
     )

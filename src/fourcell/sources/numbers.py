@@ -22,11 +22,14 @@ def numbers_and_styles(
     column: Column, name: str, place: Callable[[int], Place], notation: Notation
 ) -> tuple[Scores, Styles]:
     numbers, styles = _parsed(column, name, place, notation)
-    # Beside another part's percentages, a plain 35 could be either.
-    if notation.is_of_a_part and "%" not in styles:
-        at = int(((numbers > 1) | (numbers < -1)).argmax())
-        if abs(numbers[at]) > 1:
-            styles["large"] = at, f"{numbers[at]:.15g}"
+    if notation.is_of_a_part:
+        # They put in doubt another part's 1,200, or its percentages.
+        telling = {"fraction": np.floor(numbers) < numbers}
+        if "%" not in styles:
+            telling["large"] = (numbers > 1) | (numbers < -1)
+        for style, rows in telling.items():
+            if rows[at := int(rows.argmax())]:
+                styles[style] = at, f"{numbers[at]:.15g}"
     return numbers, styles
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fourcell.core import parts
 from fourcell.core.counts import Floats, Indices
-from fourcell.messages import quoted, tr
+from fourcell.messages import printable, tr
 
 if TYPE_CHECKING:
     import polars as pl
@@ -60,7 +60,8 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         if self.file is not None:
-            return tr("{place} of {file}", place=Place(*self[:2]), file=quoted(self.file))
+            # In full, since the names of parts differ only far in.
+            return tr("{place} of {file}", place=Place(*self[:2]), file=f'"{printable(self.file)}"')
         if self.unit == "line":
             return tr("line {number}", number=self.number)
         if self.unit == "row":

@@ -16,6 +16,7 @@ from fourcell.sources.notation import (
     mixed_marks,
     mixed_percentages,
     pattern,
+    unclear_mark,
     value_at,
 )
 from fourcell.sources.table import Mark, Notation, Place, Styles
@@ -48,7 +49,10 @@ class TextNumbers:
         numbers = plain.cast(pl.Float64)
         if is_percent.any():
             self._refuse_mixed_percentages(is_percent, ~is_percent & (numbers.abs() > 1))
-        shown = {mark: self._tidy.str.contains("[.,]"), "%": is_percent}
+        other: Mark = "," if mark == "." else "."
+        shown = {mark: self._fits[mark] & ~self._fits[other], "%": is_percent}
+        if not (self.notation.stated or self._surely_groups):
+            shown["thousands"] = self._fits[other] & self._tidy.str.contains(other, literal=True)
         firsts = {style: rows.arg_true()[0] for style, rows in shown.items() if rows.any()}
         return numbers.to_numpy(), {s: (row, self.texts[row].strip()) for s, row in firsts.items()}
 
@@ -88,20 +92,15 @@ class TextNumbers:
             either &= ~self._tidy.str.contains(mark, literal=True).fill_null(False)
             if not either.any() or self._groups_thousands(is_shown):
                 return mark
-        raise InputError(
-            tr(
-                "In column {name}, {value} has either three decimals or a thousands separator. Say "
-                "which the decimal mark is, with {point} or {comma}.",
-                name=quoted(self.name),
-                value=self._first(either),
-                point=option("decimal", "."),
-                comma=option("decimal", ","),
-            )
-        )
+        raise unclear_mark(self.name, self._first(either))
+
+    @cached_property
+    def _surely_groups(self) -> bool:
+        return self._tidy.str.contains("[.,].*[.,]").any()
 
     def _groups_thousands(self, has_fractions: bool) -> bool:
         """Whether some value surely does, or all are whole numbers."""
-        if self._tidy.str.contains("[.,].*[.,]").any():
+        if self._surely_groups:
             return True
         return not has_fractions and not (self._others != self._others.round()).any()
 

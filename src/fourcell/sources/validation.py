@@ -21,7 +21,7 @@ from fourcell.sources.labels import Labels, Vocabulary
 from fourcell.sources.loads import amounts_of, many_classes, recoded, segments_of
 from fourcell.sources.local_parts import held
 from fourcell.sources.missing import refuse_gaps
-from fourcell.sources.notation import mixed_marks, mixed_percentages, value_at
+from fourcell.sources.notation import mixed_marks, mixed_percentages, unclear_mark, value_at
 from fourcell.sources.reading import Reading
 from fourcell.sources.storing import Stored
 from fourcell.sources.table import Place, Table, WholeRows
@@ -167,6 +167,8 @@ def _refuse_mixed_styles(survey: Survey, place: Callable[[int], Place]) -> None:
         first = {style: value_at(text, place(row)) for style, (row, text) in styles.items() if text}
         if "." in first and "," in first:
             raise mixed_marks(name, first["."], first[","])
+        if "thousands" in first and "fraction" in first:
+            raise unclear_mark(name, first["thousands"])
         if "%" in first and "large" in first:
             raise mixed_percentages(name, first["%"], first["large"])
         types = sorted((row, style) for style, (row, text) in styles.items() if not text)

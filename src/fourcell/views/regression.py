@@ -3,6 +3,7 @@
 from fourcell.analysis.result import Result
 from fourcell.core.regression import ERROR_METRICS
 from fourcell.messages import tr
+from fourcell.sources.table import Place
 from fourcell.views import formats, phrases
 from fourcell.views.document import Grid, Paragraph, Part
 from fourcell.views.scorecard_tables import why_undefined
@@ -12,6 +13,8 @@ from fourcell.views.uncertainty import (
     interval_text,
     with_interval,
 )
+
+_LONGEST_FILE = 24
 
 
 def baseline_sentence(result: Result, guess: float) -> str:
@@ -35,7 +38,7 @@ def regression_parts(result: Result, guess: float) -> list[Part]:
     parts += comparison_parts(result)
     for model in models:
         rows = [
-            [str(place), *map(formats.amount, (truth, predicted, predicted - truth))]
+            [_briefly(place), *map(formats.amount, (truth, predicted, predicted - truth))]
             for place, truth, predicted in model.largest_errors
         ]
         if rows:
@@ -71,3 +74,9 @@ def _metrics(result: Result) -> Grid:
         [tr("Result"), interval_header(result)] if len(models) == 1 else [m.name for m in models]
     )
     return Grid(["", *titles, tr("Baseline"), ""], rows, "l" + "r" * len(titles) + "rn")
+
+
+def _briefly(place: Place) -> str:
+    """A part's whole name would crowd out the numbers. JSON has it."""
+    is_long = place.file and len(place.file) > _LONGEST_FILE
+    return str(place._replace(file=f"{place.file:.{_LONGEST_FILE}}...") if is_long else place)

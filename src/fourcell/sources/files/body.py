@@ -13,7 +13,7 @@ from fourcell.sources.arrays import from_cells
 from fourcell.sources.files.layout import Layout
 from fourcell.sources.files.pieces import joined, settled, without
 from fourcell.sources.files.profile import Row, is_comment
-from fourcell.sources.files.summaries import Nominee, Summaries, column_sums, ends_in_bare_sums
+from fourcell.sources.files.summaries import Earlier, Nominee, Summaries, ends_in_bare_sums
 from fourcell.sources.files.summary_words import SummaryWord, summary_word
 from fourcell.sources.table import Column, Extract, Mark, Notation, Place, SkipKind, Skipped
 
@@ -43,8 +43,7 @@ class Body:
         # These are data after all if more data follows them.
         self._trailing: list[tuple[SkipKind, Row]] = []
         self._nominees: list[Nominee] = []
-        self._earlier: dict[int, float] | None = None
-        """Each column's sum over the rows already extracted."""
+        self._earlier: Earlier | None = None
         for kind, row in layout.skipped:
             self._skip(kind, row)
 
@@ -106,14 +105,15 @@ class Body:
             return Place(unit, int(lines[piece][index - starts[piece]]))
 
         columns = {index: joined(pieces) for index, pieces in self._pieces.items()}
-        nominees, earlier = self._nominees, self._earlier
+        nominees = self._nominees
+        earlier = self._earlier = self._earlier if is_last else self._earlier or Earlier()
         self._pieces = {index: [] for index in columns}
         self._starts, self._lines, self._nominees = [0], [], []
-        summaries = Summaries(nominees, columns, self._layout, place_of_kept, self._notation)
-        totals = summaries.positions(is_first=earlier is None, is_last=is_last)
-        columns, place = self._without_totals(totals, columns, place_of_kept)
+        summaries = Summaries(
+            nominees, columns, self._layout, place_of_kept, self._notation, earlier, is_last=is_last
+        )
+        columns, place = self._without_totals(summaries.positions(), columns, place_of_kept)
         if not is_last:
-            self._earlier = column_sums(columns, earlier)
             return Extract(columns, place, (), self._notation.likely, is_part=True)
         if ends_in_bare_sums(columns, earlier):
             last = len(next(iter(columns.values()))) - 1

@@ -3,16 +3,21 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fourcell.messages import InputError, quoted, tr
 
-_NOT_DATA = re.compile(r"^([._]|~\$|thumbs\.db$|desktop\.ini$)|\.(crc|html?|md|pdf|png|svg)$", re.I)
-"""Hidden files, the markers that Spark leaves, and what a report may have written there."""
-_FORMAT = re.compile(r"\.(csv|tsv|parquet|arrow|feather|jsonl?|xlsx?|ods)(\.gz)?$")
-_TABLE_LOGS = ("_delta_log", ".hoodie", "metadata/*.metadata.json")
+_NOT_DATA = re.compile(r"^(~\$|thumbs\.db$|desktop\.ini$)|\.(crc|html?|md|pdf|png|svg)$", re.I)
+"""What other programs, or a report, may have left among the parts."""
+_FORMAT = re.compile(
+    r"(\.(csv|tsv|txt|parquet|pq|arrow|feather|ipc|jsonl?|ndjson|xlsx?|ods"
+    r"|snappy|zstd|gz|gzip|bak|old|orig)|~)+$",
+    re.I,
+)
+_TABLE_LOGS = ("_delta_log", "_spark_metadata", ".hoodie", "metadata/*.metadata.json")
 
 
 class FileSet(NamedTuple):
@@ -32,56 +37,64 @@ def paths_of(data: object) -> list[Path]:
 
 def several_files(paths: Sequence[Path]) -> FileSet | None:
     """None for one file's own name."""
-    first = paths[0]
-    if len(paths) == 1 and not os.path.isdir(first) and not _is_pattern(first):
+    if len(paths) == 1 and not os.path.isdir(paths[0]) and not _is_pattern(paths[0]):
         return None
-    found = {file.resolve(): file for path in paths for file in _files_at(path)}
+    # Several paths may be what a shell made of a pattern, markers and all.
+    wanted = [path for path in paths if len(paths) == 1 or not _is_left_out(path)] or paths
+    found: dict[str, Path] = {}
+    for path in wanted:
+        if not (files := list(_files_at(path))):
+            raise InputError(tr("There are no files of data in {path}.", path=quoted(path)))
+        found |= {os.path.realpath(file): file for file in files}
     files = sorted(found.values(), key=_naturally)
-    if not files:
-        raise InputError(tr("There are no files of data in {path}.", path=quoted(first)))
-    _refuse_copies(files)
-    is_folder = len(paths) == 1 and os.path.isdir(first)
     whole = [Path(os.path.abspath(file)) for file in files]
-    root = Path(
-        os.path.abspath(first) if is_folder else os.path.commonpath([f.parent for f in whole])
-    )
+    _refuse_logged_tables({file.parent for file in whole})
+    _refuse_copies(files)
+    starts = [os.path.abspath(_start_of(path)) for path in wanted]
+    root = Path(os.path.commonpath([*starts, *(file.parent for file in whole)]))
     return FileSet(root.name, files, [file.relative_to(root).as_posix() for file in whole])
 
 
+def _has_wildcard(text: str) -> bool:
+    return re.search(r"[*?[]", text) is not None
+
+
 def _is_pattern(path: Path) -> bool:
-    return re.search(r"[*?[]", str(path)) is not None and not os.path.exists(path)
+    return _has_wildcard(str(path)) and not os.path.exists(path)
+
+
+def _start_of(path: Path) -> Path:
+    """The folder in which the search begins."""
+    if _is_pattern(path):
+        return Path(*takewhile(lambda part: not _has_wildcard(part), path.parts))
+    return path if os.path.isdir(path) else path.parent
+
+
+def _is_left_out(path: Path) -> bool:
+    if path.is_dir():
+        return path.name.startswith((".", "_")) and "=" not in path.name and path.name != ".."
+    is_empty = path.is_file() and not path.stat().st_size
+    return is_empty or path.name.startswith((".", "_")) or bool(_NOT_DATA.search(path.name))
 
 
 def _files_at(path: Path) -> Iterator[Path]:
     if _is_pattern(path):
+        depth = len(_start_of(path).parts)
         for match in map(Path, glob.glob(str(path), recursive=True)):
-            yield from _data_at(match)
-    elif path.is_dir():
-        yield from _data_in(path)
+            steps = (Path(*match.parts[: end + 1]) for end in range(depth, len(match.parts)))
+            if not any(_is_left_out(step) for step in steps if step.name not in path.parts):
+                yield from _files_in(match)
     else:
+        yield from _files_in(path)
+
+
+def _files_in(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
         yield path
-
-
-def _data_at(path: Path) -> Iterator[Path]:
-    if _NOT_DATA.search(path.name) and not (path.is_dir() and "=" in path.name):
         return
-    if path.is_dir():
-        yield from _data_in(path)
-    elif path.stat().st_size:
-        yield path
-
-
-def _data_in(folder: Path) -> Iterator[Path]:
-    if any(next(folder.glob(log), None) for log in _TABLE_LOGS):
-        raise InputError(
-            tr(
-                "{path} is a Delta, Iceberg or Hudi table, whose files hold deleted rows too. In "
-                "Python, open it with Polars or Spark and pass the frame.",
-                path=quoted(folder),
-            )
-        )
-    for path in folder.iterdir():
-        yield from _data_at(path)
+    for inner in path.iterdir():
+        if not _is_left_out(inner):
+            yield from _files_in(inner)
 
 
 def _naturally(path: Path) -> list[str | int]:
@@ -89,16 +102,33 @@ def _naturally(path: Path) -> list[str | int]:
     return [int(p) if at % 2 else p for at, p in enumerate(re.split("([0-9]+)", str(path)))]
 
 
+def _refuse_logged_tables(folders: Iterable[Path]) -> None:
+    around = set()
+    for folder in folders:
+        around.add(folder)
+        while "=" in folder.name or folder.name == "data":
+            around.add(folder := folder.parent)
+    for folder in around:
+        if any(next(folder.glob(log), None) for log in _TABLE_LOGS):
+            raise InputError(
+                tr(
+                    "{path} is a table with a log, as from Delta, Iceberg, Hudi or a Spark stream, "
+                    "so its files may hold deleted rows. In Python, open it with Polars or Spark "
+                    "and pass the frame.",
+                    path=quoted(folder.name),
+                )
+            )
+
+
 def _refuse_copies(files: Sequence[Path]) -> None:
     seen: dict[str, Path] = {}
     for file in files:
-        stem = _FORMAT.sub("", str(file))
-        if seen.setdefault(stem, file) != file:
+        if (first := seen.setdefault(_FORMAT.sub("", str(file)), file)) != file:
             raise InputError(
                 tr(
                     "{first} and {second} look like the same rows in two formats. Give a pattern "
                     "that takes one kind, such as *.parquet.",
-                    first=quoted(seen[stem].name),
+                    first=quoted(first.name),
                     second=quoted(file.name),
                 )
             )

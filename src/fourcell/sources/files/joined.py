@@ -11,6 +11,7 @@ import polars as pl
 
 from fourcell.core.counts import Indices
 from fourcell.messages import InputError, listed, quoted, tr
+from fourcell.sources.labels import folded
 from fourcell.sources.table import Extract, Place, Table
 
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
@@ -24,7 +25,7 @@ class JoinedTable:
         self._files = files
         self._opened = opened
         with opened(0) as first:
-            self.names, self.advice = self._names(0, first), first.advice
+            self.names, self.advice = _without_index(self._names(0, first)), first.advice
         self._starts = [0]
 
     def read(self, wanted: Sequence[int]) -> Iterator[Extract]:
@@ -69,10 +70,11 @@ class JoinedTable:
     def _columns(self, index: int, table: Table) -> list[int]:
         """Where each of the first file's columns is in this one."""
         names = self._names(index, table)
-        if names == self.names:
-            return list(range(len(names)))
-        if sorted(names) == sorted(self.names) and len(set(names)) == len(names):
-            return list(map(names.index, self.names))
+        if names[: len(self.names)] == _without_index(names) == self.names:
+            return list(range(len(self.names)))
+        keys, expected = [*map(folded, names)], [*map(folded, self.names)]
+        if sorted(_without_index(keys)) == sorted(expected) and len(set(keys)) == len(keys):
+            return list(map(keys.index, expected))
         raise InputError(
             tr(
                 "From its first row, {file} has the columns {names}, but {first} has {expected}. "
@@ -83,6 +85,11 @@ class JoinedTable:
                 expected=listed(_odd_first(self.names, names)),
             )
         )
+
+
+def _without_index(names: Sequence[str]) -> list[str]:
+    """pandas adds its index to some parts and not to others."""
+    return [name for name in names if not name.startswith("__index_level_")]
 
 
 def _odd_first(names: Sequence[str], others: Sequence[str]) -> list[str]:

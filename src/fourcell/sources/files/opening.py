@@ -66,7 +66,7 @@ def naming(file: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if quoted(file)[1:] in str(error):
+        if f'{printable(file)}"' in str(error):
             raise
         raise InputError(f"{printable(file)}: {error}") from None
 

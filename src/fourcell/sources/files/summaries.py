@@ -4,17 +4,20 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from decimal import Decimal
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourcell.core.counts import Floats, Indices
 from fourcell.messages import InputError, quoted, tr
 from fourcell.sources.column_names import names_rows
 from fourcell.sources.files.layout import Layout
 from fourcell.sources.files.pieces import is_empty
+from fourcell.sources.files.statistics import Moments, is_among, statistics
 from fourcell.sources.files.summary_words import Statistic, SummaryWord
 from fourcell.sources.numbers import as_numbers
 from fourcell.sources.table import Column, Notation, Place
@@ -25,8 +28,6 @@ _FEWEST_NAMES = 10
 """Fewer values may be categories, though none repeats."""
 _MOST_TRIED = 20
 _FAR_ABOVE = 1.5
-_MOST_ROUNDING = 0.1
-"""As a share of the value. Without it, a 0 or a 1 would pass for any mean between them."""
 
 
 class Nominee(NamedTuple):
@@ -37,32 +38,50 @@ class Nominee(NamedTuple):
     word: SummaryWord
 
 
-def column_sums(
-    columns: Mapping[int, Column], earlier: Mapping[int, float] | None
-) -> dict[int, float]:
-    """NaN for a column that has text or gaps."""
-    with np.errstate(all="ignore"):
-        return {
-            index: (earlier[index] if earlier else 0.0)
-            + (float(column.sum(dtype=np.float64)) if isinstance(column, np.ndarray) else np.nan)
-            for index, column in columns.items()
-        }
+class _Doubt(NamedTuple):
+    row: Nominee
+    place: Place
+    shown: dict[int, float]
 
 
-def ends_in_bare_sums(columns: Mapping[int, Column], earlier: Mapping[int, float] | None) -> bool:
+@dataclass
+class Earlier:
+    """What is remembered of the extracts that a large file has already given."""
+
+    moments: defaultdict[int, Moments] = field(default_factory=lambda: defaultdict(Moments))
+    doubts: list[_Doubt] = field(default_factory=list)
+    """Rows that were taken as cases, though only the whole file can tell."""
+
+
+def _may_sum_up(cell: str, place: Place) -> InputError:
+    return InputError(
+        tr(
+            "{value} at {place} may sum up the other rows. Remove the row, or reword that cell if "
+            "it is a case.",
+            value=quoted(cell),
+            place=place,
+        )
+    )
+
+
+def ends_in_bare_sums(columns: Mapping[int, Column], earlier: Earlier | None) -> bool:
     """Whether the last row has no label, and holds only each column's sum."""
     numbers = {at: column for at, column in columns.items() if isinstance(column, np.ndarray)}
     rows = len(next(iter(columns.values())))
     if len(numbers) < len(columns) or rows <= (0 if earlier else _FEWEST_SUMMED):
         return False
-    filled = {at: column for at, column in numbers.items() if not np.isnan(column[-1])}
-    sums = column_sums({at: column[:-1] for at, column in filled.items()}, earlier)
-    return bool(filled) and all(
-        0 < abs(column[-1]) < np.inf
-        and math.isclose(column[-1], sums[at], rel_tol=1e-9)
-        and np.count_nonzero(column[:-1]) + bool(earlier and earlier[at]) * 2 > 1
-        for at, column in filled.items()
-    )
+
+    def is_sum(at: int, column: NDArray[Any]) -> bool:
+        before = earlier.moments[at].total if earlier else 0.0
+        return bool(
+            0 < abs(column[-1]) < np.inf
+            and math.isclose(column[-1], before + column[:-1].sum(dtype=np.float64), rel_tol=1e-9)
+            and (before or np.count_nonzero(column[:-1]) > 1)
+        )
+
+    filled = [pair for pair in numbers.items() if not np.isnan(pair[1][-1])]
+    with np.errstate(all="ignore"):
+        return bool(filled) and all(starmap(is_sum, filled))
 
 
 class Summaries:
@@ -73,29 +92,63 @@ class Summaries:
         layout: Layout,
         place: Callable[[int], Place],
         notation: Notation,
+        earlier: Earlier | None,
+        *,
+        is_last: bool,
     ) -> None:
+        """`earlier` is None where these are all the rows. `positions` brings it up to date."""
+        self._earlier, self._is_last = earlier, is_last
         self._nominees, self._columns, self._layout = nominees, columns, layout
         self._place, self._notation = place, notation
         self._rows = len(next(iter(columns.values())))
         self._overall: dict[tuple[int, Statistic], list[float]] = {}
 
-    def positions(self, *, is_first: bool, is_last: bool) -> list[int]:
+    def positions(self) -> list[int]:
         """Rows with the same word stand or fall together, since a category may add up by chance."""
         alike: defaultdict[tuple[int, str], list[Nominee]] = defaultdict(list)
         for nominee in self._nominees:
             alike[nominee.column, nominee.cell.casefold()].append(nominee)
         found: set[int] = set()
-        for rows in alike.values():
-            is_lone_at_the_end = (
-                is_last and len(rows) == 1 and self._is_below_all(rows[0], is_first)
-            )
-            if (is_lone_at_the_end and self._is_footer(rows[0], found)) or self._are_summaries(
-                rows
+        for first, *others in alike.values():
+            is_at_the_foot = self._is_last and not others and self._is_below_all(first)
+            if (is_at_the_foot and self._is_footer(first, found)) or self._are_summaries(
+                [first, *others]
             ):
-                found.update(row.position for row in rows)
-            elif is_lone_at_the_end and not is_first:
-                self._refuse_unless_category(rows[0])
+                found.update(row.position for row in (first, *others))
+            elif self._earlier and not others:
+                self._doubt(first, self._earlier, is_at_the_foot)
+        if self._earlier and self._is_last:
+            self._settle_doubts(self._earlier)
+        elif self._earlier:
+            self._earlier.moments |= {
+                index: self._moments(index, self._earlier) for index in self._columns
+            }
         return sorted(found)
+
+    def _doubt(self, row: Nominee, earlier: Earlier, is_at_the_foot: bool) -> None:
+        place = self._place(row.position)
+        is_category = self._layout.profile.times_seen(row.column, row.cell) > 1
+        # No median of the whole file is known, to try it against.
+        if is_at_the_foot and row.word.statistic == "centre" and not is_category:
+            raise _may_sum_up(row.cell, place)
+        if not self._is_last and len(earlier.doubts) < _MOST_TRIED:
+            earlier.doubts.append(_Doubt(row, place, self._shown(row)))
+
+    def _settle_doubts(self, earlier: Earlier) -> None:
+        for row, place, shown in earlier.doubts:
+            statistic = row.word.statistic
+            if not set(shown.values()) <= {0, 1} and all(
+                is_among(value, self._of_all(at, statistic), statistic)
+                for at, value in shown.items()
+            ):
+                raise _may_sum_up(row.cell, place)
+
+    def _moments(self, index: int, earlier: Earlier) -> Moments:
+        """Of all cases so far."""
+        if not isinstance(column := self._columns[index], np.ndarray):
+            column = self._numbers.get(index, np.full(self._rows, np.nan))
+        cases = column[self._cases] if self._nominees else column
+        return earlier.moments[index].with_rows_of(Moments.of(cases))
 
     def _are_summaries(self, rows: Sequence[Nominee]) -> bool:
         first, tried = rows[0], rows[:_MOST_TRIED]
@@ -110,6 +163,8 @@ class Summaries:
         group = first.cell.rpartition(" ")[0]
         closes_group = len(rows) == 1 and self._layout.profile.times_seen(first.column, group) > 1
         if first.word.statistic == "sum" and (closes_group or mostly(self._is_far_above)):
+            if not self._is_last:
+                raise _may_sum_up(first.cell, self._place(first.position))
             raise InputError(
                 tr(
                     "{value} at {place} looks like a total, but its numbers do not add up. Remove "
@@ -125,20 +180,8 @@ class Summaries:
         has_names = profile.distinct(column) >= _FEWEST_NAMES and not profile.is_categorical(column)
         return column not in self._columns and (has_names or (bool(name) and names_rows(name)))
 
-    def _is_below_all(self, row: Nominee, is_first: bool) -> bool:
-        return bool(row.position > self._cases[-1]) if len(self._cases) else not is_first
-
-    def _refuse_unless_category(self, row: Nominee) -> None:
-        """Its numbers cannot be tried against rows that are no longer held."""
-        if row.word.is_plain and not self._layout.profile.times_seen(row.column, row.cell):
-            raise InputError(
-                tr(
-                    "{value} at {place} may sum up the rows above it. Remove the row, or reword "
-                    "that cell if it is a case.",
-                    value=quoted(row.cell),
-                    place=self._place(row.position),
-                )
-            )
+    def _is_below_all(self, row: Nominee) -> bool:
+        return bool(row.position > self._cases[-1]) if len(self._cases) else bool(self._earlier)
 
     def _is_footer(self, row: Nominee, found: set[int]) -> bool:
         """Under all the cases: below another summary, or a word that can be no category."""
@@ -157,13 +200,13 @@ class Summaries:
         # Every column of labels has 0 and 1 as its extremes.
         if set(shown.values()) <= {0, 1}:
             return False
-        # An extreme is one of the values, and is written as they are.
-        is_among = _is_exactly if statistic in ("largest", "smallest") else _rounds_from
-        if all(is_among(value, self._of_all(i, statistic)) for i, value in shown.items()):
+        if all(
+            is_among(value, self._of_all(i, statistic), statistic) for i, value in shown.items()
+        ):
             return True
         return any(
             all(
-                is_among(value, _statistics(self._numbers[index][group], statistic))
+                is_among(value, statistics(self._numbers[index][group], statistic), statistic)
                 for index, value in shown.items()
             )
             for group in self._groups_beside(row.position)
@@ -182,8 +225,11 @@ class Summaries:
 
     def _of_all(self, index: int, statistic: Statistic) -> list[float]:
         if (index, statistic) not in self._overall:
-            values = self._numbers[index][self._cases]
-            self._overall[index, statistic] = _statistics(values, statistic)
+            self._overall[index, statistic] = (
+                self._moments(index, self._earlier).shown_as(statistic)
+                if self._earlier
+                else statistics(self._numbers[index][self._cases], statistic)
+            )
         return self._overall[index, statistic]
 
     def _groups_beside(self, position: int) -> list[slice]:
@@ -210,36 +256,3 @@ class Summaries:
                 column = as_numbers(self._columns[index], "", self._place, self._notation)
                 numbers[index] = column.astype(np.float64, copy=False)
         return numbers
-
-
-def _statistics(values: Floats, statistic: Statistic) -> list[float]:
-    """What a row so named may show. A pivot table's "Total" is often a mean or a count."""
-    values = values[np.isfinite(values)]
-    if not (count := len(values)):
-        return []
-    with np.errstate(all="ignore"):
-        match statistic:
-            case "sum":
-                return [values.sum(), values.mean(), count]
-            case "centre":
-                return [values.mean(), float(np.median(values))]
-            case "spread":
-                variances = [values.var(), values.var() * count / max(count - 1, 1)]
-                return [*variances, *np.sqrt(variances)]
-            case "largest":
-                return [values.max()]
-            case "smallest":
-                return [values.min()]
-            case "count":
-                return [count]
-
-
-def _is_exactly(shown: float, exact: Sequence[float]) -> bool:
-    return shown in exact
-
-
-def _rounds_from(shown: float, exact: Sequence[float]) -> bool:
-    """Within the rounding that its digits allow."""
-    last_digit = min(int(Decimal(repr(shown)).normalize().as_tuple().exponent), 0)
-    rounding = min(10.0**last_digit / 2, _MOST_ROUNDING * abs(shown))
-    return any(abs(shown - value) <= rounding + 1e-9 * abs(shown) for value in exact)

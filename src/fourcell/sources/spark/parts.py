@@ -2,6 +2,7 @@
 
 import operator
 import pickle
+import re
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +15,6 @@ from uuid import uuid4
 
 import pyarrow as pa
 from pyspark import StorageLevel
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, functions
 
 from fourcell.core.parts import Part, Parts, Piece
@@ -91,7 +91,11 @@ def running() -> Iterator[None]:
     """Around a job, for the failures that are not the query's own."""
     try:
         yield
-    except PySparkException as error:
+    except Exception as error:  # from PySpark, or from the JVM through Py4J
+        if re.search("SESSION_OR_CONTEXT_NOT_EXISTS|stopped SparkContext", str(error)):
+            raise InputError(
+                tr("The Spark session has stopped. Start one, and make the report again.")
+            ) from None
         if _CHANGED in str(error):
             raise changed() from None
         if any(f"No module named '{name}'" in str(error) for name in ("fourcell", "pyarrow")):
@@ -150,6 +154,7 @@ class SparkParts(Parts[Part]):
         parts = SparkParts[Any](cached, len(found), {r.number: r.rank for r in found})
         return parts, {record.number: record.thing() for record in found}
 
+    @running()
     def map(self, work: Callable[[int, Part], Out], only: Sequence[int] | None = None) -> list[Out]:
         chosen = self.viewed(work, only)
         if only is not None and not only:
@@ -158,6 +163,7 @@ class SparkParts(Parts[Part]):
         chosen._expect(len(found))
         return [record.thing() for record in found]
 
+    @running()
     def fold(
         self, measure: Callable[[Part], Out], merge: Callable[[Out, Out], Out] = operator.add
     ) -> Out:
@@ -186,6 +192,7 @@ class SparkParts(Parts[Part]):
             self.needs,
         )
 
+    @running()
     def regrouped(
         self,
         split: Callable[[int, Part], Iterable[tuple[int, Piece]]],
@@ -257,5 +264,4 @@ def _merged(
 
 
 def _collected(frame: DataFrame) -> list[Record]:
-    with running():
-        return sorted((Record(*row) for row in frame.collect()), key=operator.itemgetter(0))
+    return sorted((Record(*row) for row in frame.collect()), key=operator.itemgetter(0))

@@ -29,6 +29,8 @@ except ImportError:
 
 _ROWS_GLANCED_AT, _VALUES_GLANCED_AT = 100_000, 30
 _PARTS_IN_A_PARTITION = 1 << 20
+_PLAIN = (types.AtomicType, types.NullType)
+_OPAQUE = (types.VariantType, types.YearMonthIntervalType)
 
 
 class _Read(NamedTuple):
@@ -76,14 +78,12 @@ class SparkTable:
     def cells_of(self, positions: Indices, places: Sequence[Place]) -> list[Sequence[object]]:
         raise stays_on_cluster("mistakes")
 
+    @running()
     def store(self, parser: Parser) -> Stored:
         wanted = list(dict.fromkeys([*parser.columns, *parser.others.values()]))
         frame = self._columns(wanted)
         row_hash = functions.hash(*frame.columns)
-        with running():
-            ((rows, hashes),) = frame.select(
-                functions.count("*"), functions.sum(row_hash)
-            ).collect()
+        ((rows, hashes),) = frame.select(functions.count("*"), functions.sum(row_hash)).collect()
         marked = frame.select("*", row_hash.alias("hash"))
         reader = partial(_read_partition, parser, wanted, parts.PART_ROWS)
         stored, found = SparkParts.surveyed(
@@ -102,10 +102,10 @@ class SparkTable:
     def _columns(self, wanted: Sequence[int]) -> DataFrame:
         frame = self._frame.select(*(f"c{index}" for index in wanted))
         for index, field in zip(wanted, frame.schema, strict=True):
-            if not isinstance(field.dataType, types.AtomicType | types.NullType):
+            if isinstance(field.dataType, _OPAQUE) or not isinstance(field.dataType, _PLAIN):
                 raise InputError(
                     tr(
-                        "Column {name} holds {kind}, not one value a row. From MLlib's "
+                        "Column {name} holds {kind}, not one number or label a row. From MLlib's "
                         "probabilities, take the positive class's: {code}.",
                         name=quoted(self.names[index]),
                         kind=field.dataType.simpleString(),
