@@ -26,7 +26,9 @@ def our_three_figures(truth: Any, score: Any) -> tuple[float, float, float]:
 
 def beside_a_sort(rows: int, prevalence: float) -> list[str]:
     truth, score = made_up(rows, prevalence)
-    np.testing.assert_allclose(our_three_figures(truth, score), three_figures(truth, score), 1e-9)
+    # scikit-learn would take minutes for the largest.
+    expected = three_figures(truth, score) if rows <= ROWS else peers.areas(truth, score)
+    np.testing.assert_allclose(our_three_figures(truth, score)[: len(expected)], expected, 1e-9)
     jobs = {"ours": partial(our_three_figures, truth, score), "sort": partial(np.sort, score)}
     ours, sort = interleaved(jobs, rounds=7 if rows > ROWS else 15).values()
     return [duration(ours), f"{ours / sort:.2f} sorts"]

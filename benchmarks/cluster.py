@@ -34,7 +34,7 @@ def measure(spark: SparkSession, folder: str, prevalence: float) -> list[str]:
         "exact": lambda: aucs.update(exact=evaluator(numBins=0).evaluate(rows)),
         "binned": lambda: aucs.update(binned=evaluator().evaluate(rows)),
     }
-    own, exact, binned = interleaved(jobs, rounds=2).values()
+    own, exact, binned = interleaved(jobs, rounds=3).values()
     np.testing.assert_allclose([aucs["ours"], aucs["exact"]], fc.sweep(truth, score).auc, 1e-9)
     return [f"{prevalence:.0%}", duration(own), f"{exact / own:.1f}", f"{binned / own:.1f}"]
 

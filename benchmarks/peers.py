@@ -26,6 +26,12 @@ def auc(truth: Any, score: Any) -> Jobs:
     }
 
 
+def areas(truth: Any, score: Any) -> tuple[float, float]:
+    order = score.argsort()
+    rising = truth.astype(bool)[order], score[order], None, scors.Order.ASCENDING
+    return scors.roc_auc(*rising), scors.average_precision(*rising)
+
+
 def auc_of_sorted(truth: Any, score: Any) -> Jobs:
     booleans = truth.astype(bool)
     return {"scors": lambda: scors.roc_auc(booleans, score, order=scors.Order.ASCENDING)}

@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.stats
+from sklearn import metrics
 
 import fourcell as fc
 
@@ -233,3 +234,15 @@ def test_mistaken_options_get_fitting_advice():
 def test_a_goal_with_costs_in_a_column_names_no_ratio():
     report = fc.report(truth=[1, 0], score=[0.9, 0.1], cost_fn=[5, 5], cost_fp=15).to_dict()
     assert report["models"][0]["decision"]["goal"] == "cost"
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("far", [1, 1e30, np.inf])
+def test_close_scores_beside_far_ones_are_still_told_apart(far, kind):
+    random = np.random.default_rng(0)
+    score = np.append([-far, far], random.integers(3000, size=9000) * 1e-12).astype(kind)
+    truth = random.random(len(score)) < 0.5
+    ranks = scipy.stats.rankdata(score)
+    assert fc.sweep(truth, score).average_precision == pytest.approx(
+        metrics.average_precision_score(truth, ranks), rel=1e-12
+    )

@@ -142,7 +142,7 @@ class SortedScores:
         """Matching slices of the two classes, each with about a block of the `measured` ones."""
         if max(map(len, measured)) <= BLOCK_ROWS:
             return [(slice(0, len(self._pos)), slice(0, len(self._neg)))]
-        marks = np.unique(np.concatenate([values[BLOCK_ROWS::BLOCK_ROWS] for values in measured]))
+        marks, _ = _runs(np.sort(np.concatenate([v[BLOCK_ROWS::BLOCK_ROWS] for v in measured])))
         cuts = [(0, 0)]
         for mark in marks:
             before = self._pos.searchsorted(mark), self._neg.searchsorted(mark)
@@ -210,11 +210,26 @@ def by_row(
 
 
 def _counts_below(values: Scores, keys: Scores) -> Indices:
-    """`searchsorted` for sorted keys. Where they are about as many, one merge is quicker."""
+    """`searchsorted` for sorted keys. Where they are about as many, one small sort is quicker."""
     if not _FEWEST_TO_MERGE < len(values) < 3 * len(keys):
         return values.searchsorted(keys)
-    (places,) = (np.concatenate([keys, values]).argsort(kind="stable") < len(keys)).nonzero()
-    return places - np.arange(len(keys))
+    low, high = float(min(values[0], keys[0])), float(max(values[-1], keys[-1]))
+    if not 1e-290 < high - low < 1e290:
+        return values.searchsorted(keys)
+    # Each becomes 30 bits of its place in the range, and one bit that marks a value.
+    tagged = np.empty(len(keys) + len(values), np.int32)
+    for scores, share in ((keys, tagged[: len(keys)]), (values, tagged[len(keys) :])):
+        offsets = np.subtract(scores, low, dtype=np.float64)
+        np.multiply(offsets, (2**30 - 1) / (high - low), out=share, casting="unsafe")
+    tagged <<= 1
+    tagged[len(keys) :] |= 1
+    tagged.sort()
+    below: Indices = np.flatnonzero(tagged & 1 == 0)
+    below -= np.arange(len(keys))
+    # Rounding keeps the order, so a count can only fall short, where those 30 bits are equal.
+    (short,) = (values.take(below, mode="clip") < keys).nonzero()
+    below[short] = values.searchsorted(keys[short])
+    return below
 
 
 def _runs(values: Scores) -> tuple[Scores, Indices]:

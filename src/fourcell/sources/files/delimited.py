@@ -1,6 +1,7 @@
 """CSV, TSV and other delimited text."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 
@@ -117,9 +118,12 @@ class DelimitedTable:
         if separator == " " or not separator.isascii() or "\ufeff" in block:
             return False
         data, width = block.encode(), len(self.names)
-        shape = regular.shape_of(data, separator, width, lines.number + 1)
         kinds = {index: self._kind(index, mark) for index, mark in marks.items()}
-        columns = shape and regular.read_columns(data, separator, width, kinds)
+        # Side by side. What Polars makes of a block of the wrong shape is never looked at.
+        with ThreadPoolExecutor(1) as pool:
+            reading = pool.submit(regular.read_columns, data, separator, width, kinds)
+            shape = regular.shape_of(data, separator, width, lines.number + 1)
+        columns = shape and reading.result()
         if not (shape and columns) or self._repeats_header(columns, list(kinds)):
             return False
         parsed = {i for i, c in zip(kinds, columns, strict=True) if isinstance(c, np.ndarray)}

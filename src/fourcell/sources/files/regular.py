@@ -1,7 +1,7 @@
 """The fast path: a block of text in which every row is plainly data, read by Polars.
 
 Asked for only some columns, Polars overlooks extra cells and lets stray quotes swallow rows. So a
-block's shape is checked first, and any other block is read row by row.
+block's shape is checked too, and any other block is read row by row.
 """
 
 from collections.abc import Mapping

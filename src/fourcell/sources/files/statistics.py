@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fourcell.core.counts import Floats
 from fourcell.sources.files.summary_words import Statistic
 
+_ROWS_IN_CACHE = 1 << 16
 _MOST_ROUNDING = 0.1
 """As a share of the value. Without it, a 0 or a 1 would pass for any mean between them."""
 
@@ -26,13 +27,16 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, values: NDArray[Any]) -> "Moments":
-        if len(values) and not (np.isfinite(values.min()) and np.isfinite(values.max())):
-            values = values[np.isfinite(values)]
-        if not len(values):
-            return cls()
-        with np.errstate(all="ignore"):
-            sums = values.sum(dtype=np.float64), np.einsum("i,i", values, values, dtype=np.float64)
-        return cls(len(values), *map(float, (*sums, values.min(), values.max())))
+        moments = cls()
+        for start in range(0, len(values), _ROWS_IN_CACHE):
+            some = values[start : start + _ROWS_IN_CACHE].astype(np.float64, copy=False)
+            if not (is_finite := np.isfinite(some)).all():
+                some = some[is_finite]
+            with np.errstate(all="ignore"):
+                sums = some.sum(), np.einsum("i,i", some, some)
+            ends = some.min(initial=math.inf), some.max(initial=-math.inf)
+            moments = moments.with_rows_of(cls(len(some), *map(float, (*sums, *ends))))
+        return moments
 
     def with_rows_of(self, other: "Moments") -> "Moments":
         return Moments(
