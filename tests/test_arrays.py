@@ -246,3 +246,18 @@ def test_close_scores_beside_far_ones_are_still_told_apart(far, kind):
     assert fc.sweep(truth, score).average_precision == pytest.approx(
         metrics.average_precision_score(truth, ranks), rel=1e-12
     )
+
+
+FORKS = """
+import os, numpy as np, fourcell as fc
+def auc():
+    return fc.sweep(np.arange(400_000) % 2, np.arange(400_000) % 2 + 0.5).auc
+assert auc() == 1
+if os.fork() == 0:
+    os._exit(int(auc() != 1))
+raise SystemExit(os.wait()[1])
+"""
+
+
+def test_a_forked_process_counts_on_threads_of_its_own():
+    assert subprocess.run([sys.executable, "-c", FORKS], timeout=60).returncode == 0

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import cache
 from itertools import pairwise, starmap
 from typing import TypeVar
 
@@ -36,15 +37,17 @@ def shared_out(count: int) -> list[range]:
 def map_on_threads(
     work: Callable[[Item], Out], items: Sequence[Item], *, worthwhile: bool
 ) -> list[Out]:
-    """`map`, in order. Starting threads is not `worthwhile` for small data."""
+    """`map`, in order. Threads are not `worthwhile` for small data."""
     if not (worthwhile and len(items) > 1 and can_start_threads()):
         return [work(item) for item in items]
     # Freeing one large array makes glibc keep smaller ones for reuse. Otherwise it hands each
     # block's temporaries back to the system, and half the time goes on faulting them in again.
     np.empty(_KEPT_BYTES, np.uint8)
-    pool = ThreadPoolExecutor(_THREADS, initializer=start_no_threads)
-    try:
-        context = copy_context()  # which holds the language
-        return list(pool.map(lambda item: context.copy().run(work, item), items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context = copy_context()  # which holds the language
+    return list(_pool(os.getpid()).map(lambda item: context.copy().run(work, item), items))
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Kept, since starting threads costs as much as a small count. A fork needs its own."""
+    return ThreadPoolExecutor(_THREADS, initializer=start_no_threads)
