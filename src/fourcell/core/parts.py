@@ -10,6 +10,7 @@ Part = TypeVar("Part", covariant=True)
 Piece = TypeVar("Piece")
 
 PART_ROWS = 1 << 20
+ROWS_IN_CACHE = 1 << 16
 
 
 class Parts(Protocol[Part]):

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourcell.core.counts import Bools, Floats, Indices, Scores
+from fourcell.core.parts import ROWS_IN_CACHE
 from fourcell.core.threads import can_start_threads, map_on_threads, shared_out
 
-_ROWS_IN_CACHE = 1 << 16
 _SAMPLE = 1000
 
 
@@ -45,7 +45,7 @@ def stored(scores: Scores, lower_is_positive: bool) -> Scores:
 
 
 def sorted_sides(batches: Sequence[LoadedRows], lower_is_positive: bool) -> Sides:
-    is_large = sum(len(rows.truth) for rows in batches) > 2 * _ROWS_IN_CACHE
+    is_large = sum(len(rows.truth) for rows in batches) > 2 * ROWS_IN_CACHE
     sides = _split(batches) if is_large or len(batches) > 1 else _split_at_once(batches[0])
     for scores, weight, amount in sides:
         if lower_is_positive:
@@ -84,9 +84,9 @@ def _split_at_once(rows: LoadedRows) -> Sides:
 def _split(batches: Sequence[LoadedRows]) -> Sides:
     """Block by block, each straight to its place."""
     blocks = [
-        (rows, slice(start, start + _ROWS_IN_CACHE))
+        (rows, slice(start, start + ROWS_IN_CACHE))
         for rows in batches
-        for start in range(0, len(rows.truth), _ROWS_IN_CACHE)
+        for start in range(0, len(rows.truth), ROWS_IN_CACHE)
     ]
     truths = [rows.truth[block] for rows, block in blocks]
     sizes = [((positives := np.count_nonzero(truth)), len(truth) - positives) for truth in truths]

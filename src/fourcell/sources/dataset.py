@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourcell.core.counts import Floats, Indices
-from fourcell.core.parts import Parts
+from fourcell.core.parts import ROWS_IN_CACHE, Parts
 from fourcell.core.threads import map_on_threads
 from fourcell.messages import InputError, option, tr
 from fourcell.sources.columns import Task
@@ -17,7 +17,6 @@ from fourcell.sources.table import Place, Skipped, WholeRows
 Home = Literal["memory", "disk", "cluster"]
 
 MAX_RESAMPLED_ON_A_CLUSTER = 5_000_000
-_ROWS_IN_CACHE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Dataset:
         """Over all rows, a cache-sized piece at a time."""
 
         def of_batch(batch: Batch) -> Floats:
-            pieces = batch.pieces(_ROWS_IN_CACHE)
+            pieces = batch.pieces(ROWS_IN_CACHE)
             sums = map_on_threads(measure, pieces, worthwhile=len(pieces) > 2)
             return np.asarray(np.sum(sums, axis=0))
 

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from fourcell.core.counts import Bools
+from fourcell.core.parts import ROWS_IN_CACHE
 from fourcell.core.threads import map_on_threads, shared_out
-
-_ROWS_IN_CACHE = 1 << 16
 
 
 def are_flat_arrays(first: Any, second: Any) -> bool:
@@ -31,12 +30,12 @@ def as_booleans(labels: Any) -> Bools | None:
 
     def converts(blocks: range) -> bool:
         for block in blocks:
-            rows = slice(block * _ROWS_IN_CACHE, (block + 1) * _ROWS_IN_CACHE)
+            rows = slice(block * ROWS_IN_CACHE, (block + 1) * ROWS_IN_CACHE)
             if unsigned[rows].max() > 1:
                 return False
             np.equal(unsigned[rows], 1, out=booleans[rows])
         return True
 
-    blocks = -(-len(labels) // _ROWS_IN_CACHE)
+    blocks = -(-len(labels) // ROWS_IN_CACHE)
     shares = shared_out(blocks) if blocks > 32 else [range(blocks)]
     return booleans if all(map_on_threads(converts, shares, worthwhile=blocks > 32)) else None

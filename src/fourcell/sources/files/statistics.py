@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourcell.core.counts import Floats
+from fourcell.core.parts import ROWS_IN_CACHE
 from fourcell.sources.files.summary_words import Statistic
 
-_ROWS_IN_CACHE = 1 << 16
 _MOST_ROUNDING = 0.1
 """As a share of the value. Without it, a 0 or a 1 would pass for any mean between them."""
 
@@ -28,8 +28,8 @@ class Moments(NamedTuple):
     @classmethod
     def of(cls, values: NDArray[Any]) -> "Moments":
         moments = cls()
-        for start in range(0, len(values), _ROWS_IN_CACHE):
-            some = values[start : start + _ROWS_IN_CACHE].astype(np.float64, copy=False)
+        for start in range(0, len(values), ROWS_IN_CACHE):
+            some = values[start : start + ROWS_IN_CACHE].astype(np.float64, copy=False)
             if not (is_finite := np.isfinite(some)).all():
                 some = some[is_finite]
             with np.errstate(all="ignore"):
