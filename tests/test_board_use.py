@@ -3,12 +3,14 @@
 import csv
 import re
 import stat
+import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 from browser import axe_violations, scrolls_sideways
+from playwright.sync_api import expect
 
 import fourcell as fc
 from fourcell.sources.screening import screening_data
@@ -17,6 +19,13 @@ DATA = screening_data()
 SWEEP = fc.sweep(DATA["patient"], DATA["score"])
 COUNT_MARKS = "paths => paths.map((path) => path.getAttribute('d')).join().split('M').length - 1"
 HOSTILE = "</script><b>x</b><!--"
+TABLET = {"has_touch": True, "is_mobile": True, "viewport": {"width": 820, "height": 1100}}
+DRAGGABLE = [
+    ".fc-strip svg",
+    "[aria-label='Metrics at every threshold']",
+    "[aria-label='Threshold slider']",
+    "[aria-label='Prevalence slider']",
+]
 REPORTS = {
     "dots": lambda **options: fc.demo(include_rows=True, **options),
     "models": lambda **options: fc.report(
@@ -78,21 +87,53 @@ def test_the_mouse_drags_the_line_and_recolours_the_dots(open_page, board):
     assert cells(page) == tuple(marks) == SWEEP.at(55)
 
 
+def swipe(page, start, *moves):
+    """Stamps each event with its time, so that the finger's speed is the same on any machine."""
+    touch, began = page.context.new_cdp_session(page), time.time()
+    points = [{"x": start["x"] + across, "y": start["y"] + down} for across, down in moves]
+    events = [("touchStart", [start]), *(("touchMove", [at]) for at in points), ("touchEnd", [])]
+    for frame, (kind, held) in enumerate(events):
+        event = {"type": kind, "touchPoints": held, "timestamp": began + frame / 100}
+        touch.send("Input.dispatchTouchEvent", event)
+
+
+def middle(page, selector):
+    target = page.locator(selector).first
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
 def test_a_finger_drags_and_taps(open_page, board):
-    page = open_page(board, has_touch=True, is_mobile=True, viewport={"width": 820, "height": 1100})
-    touch = page.context.new_cdp_session(page)
-    for kind, value in [
-        ("touchStart", 70),
-        ("touchMove", 60),
-        ("touchMove", 40),
-        ("touchEnd", None),
-    ]:
-        points = [strip_point(page, value)] if value else []
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    page.wait_for_function("document.querySelector('[name=threshold]').value === '40'")
+    page = open_page(board, **TABLET)
+    start = strip_point(page, 70)
+    swipe(page, start, *((strip_point(page, to)["x"] - start["x"], 0) for to in (60, 50, 40)))
+    expect(page.locator("[name=threshold]")).to_have_value("40")
     page.get_by_role("button", name="Raise the threshold").tap()
-    page.wait_for_function("document.querySelector('[name=threshold]').value === '41'")
+    expect(page.locator("[name=threshold]")).to_have_value("41")
     assert cells(page) == SWEEP.at(41)
+
+
+@pytest.mark.parametrize("selector", DRAGGABLE)
+@pytest.mark.parametrize("moves", [[], [(-1, 2), (-20, 4), (-90, 20)]], ids=["tap", "drag"])
+def test_a_finger_moves_every_control(open_page, board, selector, moves):
+    page = open_page(board, **TABLET)
+    before = page.inner_text(".fc-scorecard")
+    swipe(page, middle(page, selector), *moves)
+    expect(page.locator(".fc-scorecard")).not_to_have_text(before, use_inner_text=True)
+
+
+@pytest.mark.parametrize("selector", DRAGGABLE)
+def test_a_finger_that_scrolls_changes_nothing(open_page, board, selector):
+    page = open_page(board, **TABLET)
+    values = "inputs => inputs.map((input) => input.value)"
+    start = middle(page, selector)
+    before = page.locator("input").evaluate_all(values), page.inner_text(".fc-scorecard")
+    top = page.evaluate("scrollY")
+    up = 1 if top else -1
+    swipe(page, start, *((2, up * pixels) for pixels in (3, 20, 40, 60)))
+    page.wait_for_function("top => Math.abs(scrollY - top) > 30", arg=top)
+    assert (page.locator("input").evaluate_all(values), page.inner_text(".fc-scorecard")) == before
 
 
 def test_the_keyboard_does_the_same(open_page, board):

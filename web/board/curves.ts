@@ -10,11 +10,11 @@ import {
   legend,
   level,
   moveDot,
-  onDrag,
   type Pair,
   path,
 } from "../shared/chart";
 import { card, fill, h, set, svg } from "../shared/dom";
+import { onDrag } from "../shared/drag";
 import { percent } from "../shared/format";
 import type { Cells } from "./data";
 import { trivial } from "./metrics";

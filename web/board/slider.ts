@@ -1,6 +1,7 @@
 /** Moving the threshold: a slider, step buttons, a typed value and the arrow keys. */
 
 import { button, h, say, set } from "../shared/dom";
+import { rangeInput } from "../shared/drag";
 import { field } from "../shared/field";
 import { count, parseNumber } from "../shared/format";
 import type { ScoresState } from "./state";
@@ -27,8 +28,7 @@ export function slider(state: ScoresState): HTMLElement {
   };
 
   let isHeld = false;
-  const range = h("input", {
-    type: "range",
+  const range = rangeInput({
     step: "any",
     "aria-label": tr("Threshold slider"),
     onkeydown: onKey,

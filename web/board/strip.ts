@@ -2,8 +2,9 @@
 
 import { range } from "d3-array";
 import { scaleLinear } from "d3-scale";
-import { canvas, onDrag, type Scale, ticksOf } from "../shared/chart";
+import { canvas, type Scale, ticksOf } from "../shared/chart";
 import { h, say, set, svg, uniqueId } from "../shared/dom";
+import { onDrag } from "../shared/drag";
 import { count } from "../shared/format";
 import { type CellName, shape } from "./marks";
 import type { ScoresState } from "./state";

@@ -1,6 +1,7 @@
 /** The reader's own terms: what each error costs, and how common positives are. */
 
 import { button, card, h, say } from "../shared/dom";
+import { rangeInput } from "../shared/drag";
 import { field } from "../shared/field";
 import { amount, inUnit, parseNumber, percent } from "../shared/format";
 import { atPrevalence, metric, trivial } from "./metrics";
@@ -74,8 +75,7 @@ export function prevalence(state: State): HTMLElement {
     state.prevalence = share;
     state.changed("terms");
   };
-  const range = h("input", {
-    type: "range",
+  const range = rangeInput({
     min: -3,
     max: 1,
     step: 0.05,

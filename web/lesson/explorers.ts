@@ -6,6 +6,7 @@ import { icon } from "../board/marks";
 import { atPrevalence, metric } from "../board/metrics";
 import { canvas, type Frame, frame, heightFor, moveDot, type Pair, path } from "../shared/chart";
 import { button, fill, h, svg } from "../shared/dom";
+import { rangeInput } from "../shared/drag";
 import { amount, count, inUnit, percent, ratio } from "../shared/format";
 import type { Lesson } from "./data";
 
@@ -26,8 +27,7 @@ function slider(
   { min, max, start }: Range,
   draw: () => void,
 ) {
-  const input = h("input", {
-    type: "range",
+  const input = rangeInput({
     name: key,
     min,
     max,

@@ -119,23 +119,3 @@ export function legend(entries: readonly (readonly [style: string, label: string
   const items = entries.map(([style, label]) => h("li", {}, sample(style), label));
   return h("ul", { class: "fc-legend" }, ...items);
 }
-
-/** Calls back with the pointer's x in the picture, while a mouse, finger or pen drags on it. */
-export function onDrag(picture: SVGSVGElement, move: (x: number) => void): void {
-  const follow = (event: PointerEvent) => {
-    const box = picture.getBoundingClientRect();
-    move(((event.clientX - box.left) * picture.viewBox.baseVal.width) / box.width);
-  };
-  picture.classList.add("fc-draggable");
-  picture.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    picture.setPointerCapture(event.pointerId);
-    // A finger may be about to scroll the page, so it counts once it moves across or lifts.
-    if (event.pointerType !== "touch") follow(event);
-  });
-  for (const kind of ["pointermove", "pointerup"] as const) {
-    picture.addEventListener(kind, (event) => {
-      if (picture.hasPointerCapture(event.pointerId)) follow(event);
-    });
-  }
-}

@@ -1,7 +1,10 @@
 /** Building elements. Strings always become text, never markup. */
 
 export type Child = Node | string | null | false | undefined;
-type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+export type Attributes = Record<
+  string,
+  string | number | boolean | undefined | ((event: never) => void)
+>;
 
 export function set<E extends Element>(element: E, attributes: Attributes): E {
   for (const [name, value] of Object.entries(attributes)) {
