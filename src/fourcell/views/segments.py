@@ -10,15 +10,27 @@ from fourcell.views.uncertainty import with_interval
 _LONGEST_NAME = 24
 
 
+def _shortened(names: list[str]) -> list[str]:
+    """A long name loses its end, or else its middle, unless two would then look alike."""
+    room = _LONGEST_NAME - len("...")
+    for tail in (0, room // 2):
+        short = [
+            f"{name[: room - tail]}...{name[len(name) - tail :]}"
+            if len(name) > _LONGEST_NAME
+            else name
+            for name in names
+        ]
+        if len(set(short)) == len(names):
+            return short
+    return names
+
+
 def segment_parts(result: Result) -> list[Part]:
     parts: list[Part] = []
     goal = METRICS["cost" if result.has_costs else "accuracy"]
     rates = [METRICS[name] for name in ("recall", "precision", "specificity")]
     for model in result.models:
-        cards = [
-            (name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...", c)
-            for name, c in model.segments.items()
-        ]
+        cards = list(zip(_shortened([*model.segments]), model.segments.values(), strict=True))
         if not cards:
             continue
         heading = tr("The same rule for each {column}", column=quoted(result.columns["by"]))
