@@ -143,6 +143,15 @@ def test_a_folder_a_pattern_and_a_list_are_one_table(run, suffix):
     assert f"parts ({len(files)} files): 600 rows" in run("report parts").out
 
 
+def test_a_gzipped_part_is_left_out_if_empty_but_not_if_damaged():
+    write_parts(sample(), [600], "csv")
+    Path("parts/part-1.csv.gz").write_bytes(gzip.compress(b""))
+    assert figures("parts")[1] == 600
+    Path("parts/part-1.csv.gz").write_bytes(gzip.compress(b"y,s\n1,0.5\n")[:11])
+    with pytest.raises(fc.InputError, match=r"part-1\.csv\.gz.*damaged"):
+        figures("parts")
+
+
 def test_a_file_whose_name_looks_like_a_pattern_is_that_file():
     sample().write_csv("rows[1].csv")
     sample(50).write_csv("rows1.csv")

@@ -47,6 +47,22 @@ def test_each_group_has_its_own_cells_interval_and_baseline(run):
     )
 
 
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (["Seoul National University Hospital", "Busan"], ["Seoul National Univer...", "Busan"]),
+        (
+            ["Seoul National University Hospital", "Seoul National University, Bundang"],
+            ["Seoul Natio...y Hospital", "Seoul Natio...y, Bundang"],
+        ),
+        ([f"Seoul National University {n} Hospital wing" for n in "12"],) * 2,
+    ],
+)
+def test_long_names_of_groups_never_look_alike(names, shown):
+    text = report(groups(**dict.fromkeys(names, (5, 10)))).to_markdown()
+    assert [text.count(f"| {name} ") for name in shown] == [2, 2]
+
+
 def test_only_a_clearly_worse_group_is_a_finding():
     def named(data):
         return [
@@ -123,6 +139,15 @@ def test_mistakes_come_worst_first_as_they_were_written(run):
     assert (
         "is the input" in run("report in.csv --truth y --score s --best f1 --mistakes in.csv").err
     )
+
+
+def test_mistakes_repeat_no_name_of_a_column(run):
+    text = "y,s,mistake,mistake.1,source_line\n1,0.4,a,b,c\n0,0.1,d,e,f\n"
+    run("report in.csv --truth y --score s --threshold 0.5 --mistakes out.csv", text)
+    assert [row[2:] for row in written()] == [
+        ["source_line", "y", "s", "mistake.2", "mistake.1", "source_line.1"],
+        ["2", "1", "0.4", "a", "b", "c"],
+    ]
 
 
 @pytest.mark.parametrize("kind", ["dict", "pandas", "polars", "parquet", "xlsx", "json"])

@@ -1,9 +1,12 @@
 """Which files a folder, a pattern or a list of paths stands for."""
 
 import glob
+import gzip
 import os
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,8 +76,16 @@ def _start_of(path: Path) -> Path:
 def _is_left_out(path: Path) -> bool:
     if path.is_dir():
         return path.name.startswith((".", "_")) and "=" not in path.name and path.name != ".."
-    is_empty = path.is_file() and not path.stat().st_size
-    return is_empty or path.name.startswith((".", "_")) or bool(_NOT_DATA.search(path.name))
+    return path.name.startswith((".", "_")) or bool(_NOT_DATA.search(path.name)) or _is_empty(path)
+
+
+def _is_empty(path: Path) -> bool:
+    """Spark and Hadoop gzip an empty part too."""
+    if not path.is_file():
+        return False
+    with suppress(OSError, EOFError, zlib.error), gzip.open(path) as file:
+        return not file.read(1)
+    return not path.stat().st_size
 
 
 def _files_at(path: Path) -> Iterator[Path]:
