@@ -20,6 +20,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest file starts first, so that no process is left to run it alone at the end."""
+    items.sort(key=lambda item: item.path.name != "test_spark.py")
+
+
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder_in_english(monkeypatch, tmp_path):
     monkeypatch.setenv("LANGUAGE", "en")
