@@ -5,11 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 WEB = Path(__file__).resolve().parent.parent / "web"
 TEST_HOST = "class.test"
 """Loopback under a name that is not a secure context, as a classroom's address is not."""
+WAIT_MILLISECONDS = 20_000
+
+expect.set_options(timeout=WAIT_MILLISECONDS)
 
 
 def launch(playwright):
@@ -41,7 +44,7 @@ def open_page(chromium):
             **{"offline": True, "viewport": {"width": 1280, "height": 900}} | options
         )
         contexts.append(context)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(WAIT_MILLISECONDS)
         context.on("request", on_request)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda note: note.type == "error" and faults.append(note.text))

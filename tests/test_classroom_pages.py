@@ -9,8 +9,6 @@ from classroom_load import Server
 from conftest import ROOT
 from playwright.sync_api import expect
 
-expect.set_options(timeout=20_000)
-
 
 @pytest.fixture
 def server(tmp_path):
